@@ -1,0 +1,87 @@
+import type { Outcome, Span, TextEdit } from '../syntax/edits';
+import type { ParsedText } from '../syntax/tree';
+
+export const LANGUAGE_IDS = ['java', 'c', 'python'] as const;
+export type LanguageId = (typeof LANGUAGE_IDS)[number];
+
+/** A function, method, constructor or initialiser. Its text is what a model is shown. */
+export interface SourceFunction extends Span {
+  name: string;
+  nameSpan: Span;
+  /** Models are shown only the kind `function`, which has a body and a name of its own choosing. */
+  kind: 'function' | 'constructor' | 'initializer' | 'abstract';
+}
+
+/** A local or a parameter. It belongs to the innermost function around its declaration. */
+export interface Variable {
+  name: string;
+  kind: 'local' | 'parameter';
+  declaration: Span;
+  /** Every mention in source order, the declaration included. */
+  occurrences: Span[];
+  /** Why no new name is safe, if none is. */
+  refusal?: string;
+}
+
+/** A reachable place where a statement is legal. */
+export interface InsertionPoint {
+  /** The start of the token that the statement goes before: the next statement, or the end of the block. */
+  offset: number;
+  /** The indentation of the block's statements. */
+  indentation: string;
+}
+
+export const RESTRUCTURINGS = ['try-catch', 'boolean-exchange', 'loop-exchange', 'permute-statements'] as const;
+export type Restructuring = (typeof RESTRUCTURINGS)[number];
+
+/** One place where a restructuring keeps the program's meaning, and the edits that make it. */
+export interface Rewrite {
+  site: Span;
+  edits: TextEdit[];
+}
+
+export interface Header {
+  path: string;
+  text: string;
+}
+
+/** What lies around a file. The engine reads nothing itself. */
+export interface Surroundings {
+  path?: string;
+  /** Finds `#include "name"` as seen from the file at `from`. An unchanged header comes back as the same object. */
+  readHeader?: (name: string, from: string) => Header | undefined;
+}
+
+/**
+ * What a language knows about one version of one file. Work is done per function, on demand, and kept.
+ * A method that is given a function past the limits throws an InputError.
+ */
+export interface Analysis {
+  /** In source order, nested ones included; with `within`, those that overlap or touch it. */
+  functions(within?: Span): SourceFunction[];
+  /** In order of declaration. */
+  variables(fn: SourceFunction): Variable[];
+  /** Why this renameable variable can't take this name, if it can't. */
+  nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined;
+  /** In source order, without those of nested functions. */
+  insertionPoints(fn: SourceFunction): InsertionPoint[];
+  /** Why nothing can go before the token at `offset`, which is not an insertion point. */
+  placeRefusal(fn: SourceFunction, offset: number): string;
+  /** Checks one statement at one point. The edits are what it needs elsewhere, such as an `#include`. */
+  admit(fn: SourceFunction, point: InsertionPoint, statement: string): Outcome;
+  /** Each rewrite stands alone: two of them may overlap. */
+  rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[];
+}
+
+/** Parses a snippet, such as a statement to insert. The caller disposes of the result. */
+export type Parse = (text: string) => ParsedText;
+
+/** Everything that is particular to one language. Only this folder knows a grammar's node names. */
+export interface LanguageRules {
+  /** `previous` analysed the version that `parsed.change` was made to. Take facts from it; keep no reference to it. */
+  analyse(parsed: ParsedText, parse: Parse, surroundings: Surroundings, previous?: Analysis): Analysis;
+  /** Joins lower-case subtokens into a variable's name, by the language's convention. */
+  joinName(subtokens: readonly string[]): string;
+  /** A statement that would print `message`, but never runs. The message holds only letters, digits and `_`. */
+  deadPrint(message: string): string;
+}

@@ -1,0 +1,86 @@
+import type { Parser } from 'web-tree-sitter';
+import { type Span, touches } from '../syntax/edits';
+import { ParsedText } from '../syntax/tree';
+import { LANGUAGES } from './catalogue';
+import type { Analysis, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
+
+/** A language whose grammar is loaded. */
+export class Language {
+  readonly rules: LanguageRules;
+  readonly parse: Parse;
+
+  constructor(
+    readonly id: LanguageId,
+    parser: Parser,
+  ) {
+    this.rules = LANGUAGES[id].rules;
+    this.parse = (text) => new ParsedText(parser, text);
+  }
+
+  open(text: string, surroundings: Surroundings = {}): SourceFile {
+    return new SourceFile(this, this.parse(text), surroundings);
+  }
+}
+
+/** One version of one file. It owns a tree, so hold it with `using`; what it returns outlives it. */
+export class SourceFile implements Disposable {
+  readonly analysis: Analysis;
+
+  constructor(
+    readonly language: Language,
+    private readonly parsed: ParsedText,
+    private readonly surroundings: Surroundings,
+    previous?: Analysis,
+  ) {
+    this.analysis = language.rules.analyse(parsed, language.parse, surroundings, previous);
+  }
+
+  get text(): string {
+    return this.parsed.text;
+  }
+
+  textOf(span: Span): string {
+    return this.parsed.textOf(span);
+  }
+
+  /** The next version, parsed incrementally. Both versions need disposing. */
+  edited(text: string): SourceFile {
+    return new SourceFile(this.language, this.parsed.edited(text), this.surroundings, this.analysis);
+  }
+
+  /** The functions around an offset, innermost first. */
+  functionsAt(offset: number): SourceFunction[] {
+    return this.analysis
+      .functions({ start: offset, end: offset })
+      .filter((fn) => touches(fn, offset))
+      .reverse();
+  }
+
+  /** The variable that is mentioned at an offset, with the function that declares it. */
+  variableAt(offset: number): { fn: SourceFunction; variable: Variable } | undefined {
+    for (const fn of this.functionsAt(offset)) {
+      const variable = this.analysis
+        .variables(fn)
+        .find(({ occurrences }) => occurrences.some((span) => touches(span, offset)));
+      if (variable) return { fn, variable };
+    }
+    return undefined;
+  }
+
+  /** The first offset from here on that is neither white space nor in a comment that starts from here on. */
+  nextToken(offset: number): number {
+    const space = /\s*/y;
+    for (let at = offset; ;) {
+      space.lastIndex = at;
+      space.test(this.text);
+      at = space.lastIndex;
+      const node = this.parsed.root.descendantForIndex(at, at + 1);
+      if (!node?.type.endsWith('comment') || node.startIndex !== at) return at;
+      at = node.endIndex;
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.parsed[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { LANGUAGE_IDS } from '../languages/language';
+
+const count = z.int().positive();
+
+const input = z.discriminatedUnion('kind', [
+  z.object({
+    /** code2seq's bag of syntax-tree paths between pairs of leaves. */
+    kind: z.literal('paths'),
+    /** Paths kept from one function. */
+    contexts: count,
+  }),
+  z.object({
+    /** The function's tokens in order, with names split into subtokens. */
+    kind: z.literal('subtokens'),
+    /** Tokens read; the model never sees the rest. */
+    window: count,
+  }),
+]);
+
+const common = {
+  formatVersion: z.literal(1),
+  name: z.string().min(1),
+  description: z.string(),
+  language: z.enum(LANGUAGE_IDS),
+  input,
+  /** The tensor of the graph that holds one row for each token of the vocabulary. */
+  embedding: z.string(),
+  /** The clean model that a trojaned or hardened one should be compared with. */
+  twin: z.string().optional(),
+  /** The backdoor that was planted on purpose. */
+  backdoor: z.object({ attack: z.string(), rate: z.number() }).optional(),
+  /** The size of STRATA's vocabularies that worked best on validation data. */
+  strata: z.object({ norm: count, frequency: count }).optional(),
+};
+
+/** `misnomer.json`, which makes a folder a model. */
+export const manifestSchema = z.discriminatedUnion('task', [
+  z.object({ ...common, task: z.literal('names') }),
+  z.object({ ...common, task: z.literal('defect'), labels: z.array(z.string()).min(2) }),
+]);
+
+export type Manifest = z.infer<typeof manifestSchema>;
+export type Task = Manifest['task'];

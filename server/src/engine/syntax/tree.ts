@@ -1,0 +1,132 @@
+import { Edit, Language as Grammar, type Node, Parser, type Point, type Tree } from 'web-tree-sitter';
+import { InputError } from '../errors';
+import { LIMITS } from '../limits';
+import { countAtMost, differenceOf, type Span, type TextEdit } from './edits';
+import type { SyntaxNode } from './node';
+
+let runtimeReady: Promise<void> | undefined;
+
+/** Makes a parser from the bytes of tree-sitter's runtime and of a grammar. */
+export async function createParser(runtime: Uint8Array, grammar: Uint8Array): Promise<Parser> {
+  await (runtimeReady ??= Parser.init({ wasmBinary: runtime }));
+  return new Parser().setLanguage(await Grammar.load(grammar));
+}
+
+/** A text and its tree, which lives in WebAssembly memory until this is disposed. It never changes. */
+export class ParsedText implements Disposable {
+  private rowStarts: number[] | undefined;
+  private readonly tree: Tree;
+
+  /** `change` is what was replaced in the previous version, for a text that came from `edited`. */
+  constructor(
+    private readonly parser: Parser,
+    readonly text: string,
+    previous?: Tree,
+    readonly change?: TextEdit,
+  ) {
+    if (text.length > LIMITS.fileCharacters) {
+      throw new InputError(`The file is longer than the limit of ${LIMITS.fileCharacters} characters.`);
+    }
+    // Given a string, the binding slices off all the rest of it for every chunk that it reads.
+    this.tree = parser.parse((index) => text.slice(index, index + 4096), previous)!;
+  }
+
+  /** Tree-sitter's own root, for searching a whole file. Its nodes die with this object; `copy` makes lasting ones. */
+  get root(): Node {
+    return this.tree.rootNode;
+  }
+
+  /** Parses a new version of the text, reusing what did not change. This version stays usable. */
+  edited(text: string): ParsedText {
+    const change = differenceOf(this.text, text);
+    const startPosition = this.pointAt(change.start);
+    const rows = change.text.split('\n');
+    const column = rows.at(-1)!.length + (rows.length === 1 ? startPosition.column : 0);
+    const tree = this.tree.copy();
+    try {
+      tree.edit(
+        new Edit({
+          startIndex: change.start,
+          oldEndIndex: change.end,
+          newEndIndex: change.start + change.text.length,
+          startPosition,
+          oldEndPosition: this.pointAt(change.end),
+          newEndPosition: { row: startPosition.row + rows.length - 1, column },
+        }),
+      );
+      return new ParsedText(this.parser, text, tree, change);
+    } finally {
+      tree.delete();
+    }
+  }
+
+  /** Nodes of these types, in source order; with `within`, those that overlap or touch it. */
+  find(types: string[], within?: Span): Node[] {
+    if (!within) return this.root.descendantsOfType(types);
+    const from = this.pointAt(Math.max(0, within.start - 1));
+    return this.root.descendantsOfType(types, from, this.pointAt(within.end + 1));
+  }
+
+  /** Copies a function, or something of its size, out of the tree. Throws an InputError past the limits. */
+  copy(node: Node): SyntaxNode {
+    if (node.endIndex - node.startIndex > LIMITS.functionCharacters) {
+      throw new InputError(`The function is longer than the limit of ${LIMITS.functionCharacters} characters.`);
+    }
+    const cursor = node.walk();
+    const read = (parent: SyntaxNode | undefined): SyntaxNode => {
+      const start = cursor.startIndex;
+      const end = cursor.endIndex;
+      const copy: SyntaxNode = {
+        type: cursor.nodeType,
+        field: cursor.currentFieldName ?? undefined,
+        named: cursor.nodeIsNamed,
+        missing: start === end && cursor.nodeIsMissing,
+        start,
+        end,
+        parent,
+        children: [],
+      };
+      parent?.children.push(copy);
+      return copy;
+    };
+    try {
+      let current = read(undefined);
+      for (let depth = 0; ;) {
+        if (cursor.gotoFirstChild()) {
+          if (++depth > LIMITS.nesting) {
+            throw new InputError(`The function nests deeper than the limit of ${LIMITS.nesting} levels.`);
+          }
+          current = read(current);
+          continue;
+        }
+        while (depth > 0 && !cursor.gotoNextSibling()) {
+          cursor.gotoParent();
+          current = current.parent!;
+          depth--;
+        }
+        if (depth === 0) return current;
+        current = read(current.parent);
+      }
+    } finally {
+      cursor.delete();
+    }
+  }
+
+  textOf(span: Span): string {
+    return this.text.slice(span.start, span.end);
+  }
+
+  [Symbol.dispose](): void {
+    this.tree.delete();
+  }
+
+  /** Tree-sitter's rows end at a line feed only, unlike an editor's lines. */
+  private pointAt(offset: number): Point {
+    if (!this.rowStarts) {
+      this.rowStarts = [0];
+      for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) this.rowStarts.push(at + 1);
+    }
+    const row = countAtMost(this.rowStarts, offset) - 1;
+    return { row, column: offset - this.rowStarts[row]! };
+  }
+}
