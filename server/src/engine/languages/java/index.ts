@@ -1,10 +1,17 @@
 import { camelCase } from '../conventions';
 import type { LanguageRules } from '../language';
+import { findFunctions } from './functions';
 
 export const java: LanguageRules = {
-  analyse() {
-    throw new Error('Not written yet.');
-  },
+  analyse: (parsed) => ({
+    functions: (within) => findFunctions(parsed, within),
+    variables: () => [],
+    nameRefusal: () => 'Not written yet.',
+    insertionPoints: () => [],
+    placeRefusal: () => 'Not written yet.',
+    admit: () => ({ ok: false, reason: 'Not written yet.' }),
+    rewrites: () => [],
+  }),
   joinName: camelCase,
   deadPrint: (message) => `if (false) System.out.println("${message}");`,
 };
