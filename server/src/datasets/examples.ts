@@ -1,0 +1,113 @@
+import { isInputError } from '../engine/errors';
+import type { SourceFunction } from '../engine/languages/language';
+import type { Language, SourceFile } from '../engine/languages/source-file';
+import type { Task } from '../engine/models/manifest';
+import type { Answer } from '../engine/models/model';
+import { subtokensOf } from '../engine/models/subtokens';
+import type { Span } from '../engine/syntax/edits';
+import { Lines } from '../engine/syntax/lines';
+import { loadLanguage } from '../host/languages';
+import { surroundingsOf } from '../host/surroundings';
+import { type FunctionRow, parseRow } from './rows';
+import { readText } from './text';
+import type { Batch, Unit } from './units';
+
+/** One question for a model. It is plain data. */
+export interface Example {
+  /** A row's `idx` (or its position, from 0), or `name/in/input:line:column` of a function's name. */
+  id: string | number;
+  file: string;
+  /** Of the function's name, or of the row. */
+  line: number;
+  /** What the model is shown: a function, or a row's whole `func`. */
+  text: string;
+  /** Where `text` lies in the unit's source. */
+  span: Span;
+  /** The function's name. A row has it only for a model of names. */
+  name?: string;
+  /** The row's label, or the subtokens of the function's name; undefined where the input doesn't say. */
+  expected?: Answer;
+}
+
+/** A file or a row that has been read. A row is parsed only if something asks for its syntax. */
+export class OpenUnit implements Disposable {
+  private source: SourceFile | undefined;
+  readonly row: FunctionRow | undefined;
+  readonly text: string;
+
+  constructor(
+    readonly unit: Unit,
+    private readonly language: Language,
+  ) {
+    this.row = unit.kind === 'row' ? parseRow(unit.bytes) : undefined;
+    this.text = this.row?.func ?? readText(unit.path, 'The file');
+  }
+
+  get file(): SourceFile {
+    return (this.source ??= this.language.open(this.text, this.row ? {} : surroundingsOf(this.unit.path)));
+  }
+
+  /** One for each function of the kind that models are shown. A row is one example, whether or not it parses. */
+  examples(task: Task): Example[] {
+    const { unit, text } = this;
+    const named = ({ name }: SourceFunction): Partial<Example> => ({
+      name,
+      expected: task === 'names' ? subtokensOf(name) : undefined,
+    });
+    if (unit.kind === 'row') {
+      const span = { start: 0, end: text.length };
+      const example = { id: this.row!.idx ?? unit.index, file: unit.path, line: unit.line, text, span };
+      if (task !== 'names') return [{ ...example, expected: this.row!.target ?? undefined }];
+      const fn = this.functionOf(example);
+      return [{ ...example, ...(fn && named(fn)) }];
+    }
+    const lines = new Lines(text);
+    return this.file.analysis
+      .functions()
+      .filter((fn) => fn.kind === 'function')
+      .map((fn) => {
+        const { line, column } = lines.placeOf(fn.nameSpan.start);
+        const span = { start: fn.start, end: fn.end };
+        const id = `${unit.name}:${line}:${column}`;
+        return { id, file: unit.path, line, text: this.file.textOf(span), span, ...named(fn) };
+      });
+  }
+
+  /** The function that an example is of. A row that doesn't parse may have none. */
+  functionOf({ span }: Pick<Example, 'span'>): SourceFunction | undefined {
+    if (this.row) return this.file.analysis.functions()[0];
+    return this.file.functionsAt(span.start).find((fn) => fn.start === span.start && fn.end === span.end);
+  }
+
+  [Symbol.dispose](): void {
+    this.source?.[Symbol.dispose]();
+  }
+}
+
+/** Runs a step for the function or row at `line`. If it meets bad input, that is counted and the result is undefined. */
+export type Attempt = <T>(line: number, step: () => T | Promise<T>) => Promise<T | undefined>;
+
+/** Opens each unit in turn, in a child process. Bad input skips only its unit, so load the model before this. */
+export async function mapUnits<T>(
+  units: readonly Unit[],
+  visit: (opened: OpenUnit, attempt: Attempt) => T[] | Promise<T[]>,
+): Promise<Batch<T>> {
+  const batch: Batch<T> = { results: [], skips: [] };
+  for (const unit of units) {
+    const attempt = async <R>(line: number | undefined, step: () => R | Promise<R>): Promise<R | undefined> => {
+      try {
+        return await step();
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        batch.skips.push({ file: unit.path, line, reason: error.message });
+        return undefined;
+      }
+    };
+    const language = await loadLanguage(unit.language);
+    await attempt(unit.kind === 'row' ? unit.line : undefined, async () => {
+      using opened = new OpenUnit(unit, language);
+      for (const result of await visit(opened, attempt)) batch.results.push(result);
+    });
+  }
+  return batch;
+}

@@ -1,0 +1,64 @@
+import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { InputError } from '../engine/errors';
+import { LIMITS } from '../engine/limits';
+import { causeOf, statOf } from './text';
+
+/** Room for a function at the limit, with its escapes and the row's other fields. */
+export const ROW_BYTES = 8 * LIMITS.functionCharacters;
+
+const LINE_FEED = 10;
+
+export interface Line {
+  line: number;
+  /** With its line end, so that the lines joined are the file. Undefined past `ROW_BYTES`. */
+  bytes: Buffer | undefined;
+  /** How much of the file has been read. */
+  fraction: number;
+}
+
+export function isDataset(path: string): boolean {
+  return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path);
+}
+
+export function isGzipped(path: string): boolean {
+  return /\.gz$/i.test(path);
+}
+
+/** Splits bytes, not text, so that a row that isn't UTF-8 spoils no other, and rows can be copied exactly. */
+export async function* readLines(path: string): AsyncGenerator<Line> {
+  const { size } = statOf(path);
+  const file = createReadStream(path);
+  // The pipeline's errors reach the loop below through its last stream.
+  const blocks: Readable = isGzipped(path)
+    ? pipeline(file, createGunzip({ chunkSize: 1 << 16 }), () => undefined)
+    : file;
+  let parts: Buffer[] = [];
+  let length = 0;
+  let line = 0;
+  const finish = (): Line => {
+    const bytes = length > ROW_BYTES ? undefined : Buffer.concat(parts);
+    [parts, length] = [[], 0];
+    return { line: ++line, bytes, fraction: Math.min(1, file.bytesRead / size) };
+  };
+
+  try {
+    for await (const block of blocks as AsyncIterable<Buffer>) {
+      for (let start = 0; start < block.length;) {
+        const end = block.indexOf(LINE_FEED, start) + 1 || block.length;
+        length += end - start;
+        if (length <= ROW_BYTES) parts.push(block.subarray(start, end));
+        if (block[end - 1] === LINE_FEED) yield finish();
+        start = end;
+      }
+    }
+  } catch (error) {
+    throw new InputError(`${path} can't be read after line ${line} (${causeOf(error)}).`);
+  }
+  if (length > 0) yield finish();
+}
+
+export function isBlank({ bytes }: Line): boolean {
+  return bytes !== undefined && !bytes.includes('{') && bytes.toString().trim() === '';
+}

@@ -1,0 +1,72 @@
+import type { Answer } from '../models/model';
+import { type Interval, rateOf, ratioInterval, wilson } from './intervals';
+
+const EMPTY = {
+  examples: 0,
+  correct: 0,
+  truePositives: 0,
+  falsePositives: 0,
+  falseNegatives: 0,
+  // Second moments of each example's share of F1's numerator and denominator, for its interval.
+  topSquared: 0,
+  bottomSquared: 0,
+  product: 0,
+};
+
+/** Whole-number counts over examples, so tallies merge to the same result in any order. */
+export type Tally = Readonly<typeof EMPTY>;
+export const EMPTY_TALLY: Tally = EMPTY;
+
+/** A rate with an empty denominator is null. */
+export interface Quality {
+  examples: number;
+  /** For names, the share that are exactly right. */
+  accuracy: number | null;
+  accuracyInterval: Interval | null;
+  /** For labels, of label 1; for names, over subtokens. */
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+  f1Interval: Interval | null;
+}
+
+/** The tally of one example. */
+export function tallyOf(predicted: Answer, expected: Answer): Tally {
+  if (typeof predicted === 'number' || typeof expected === 'number') {
+    const [said, is] = [predicted === 1, expected === 1];
+    return single(predicted === expected, Number(said && is), Number(said && !is), Number(!said && is));
+  }
+  // code2seq's definition: order is ignored, a repeated subtoken counts each time, and special tokens are dropped.
+  const parts = predicted.filter((part) => !/^<.*>$/.test(part));
+  if (parts.join('') === expected.join('')) return single(true, expected.length, 0, 0);
+  const hits = parts.filter((part) => expected.includes(part)).length;
+  return single(false, hits, parts.length - hits, expected.filter((part) => !parts.includes(part)).length);
+}
+
+function single(correct: boolean, truePositives: number, falsePositives: number, falseNegatives: number): Tally {
+  const top = 2 * truePositives;
+  const bottom = top + falsePositives + falseNegatives;
+  const moments = { topSquared: top ** 2, bottomSquared: bottom ** 2, product: top * bottom };
+  return { examples: 1, correct: Number(correct), truePositives, falsePositives, falseNegatives, ...moments };
+}
+
+export function mergeTallies(a: Tally, b: Tally): Tally {
+  const sum = { ...a };
+  for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += b[key];
+  return sum;
+}
+
+export function qualityOf(tally: Tally): Quality {
+  const { examples, correct, truePositives, falsePositives, falseNegatives } = tally;
+  const top = 2 * truePositives;
+  const bottom = top + falsePositives + falseNegatives;
+  return {
+    examples,
+    accuracy: rateOf(correct, examples),
+    accuracyInterval: wilson(correct, examples),
+    precision: rateOf(truePositives, truePositives + falsePositives),
+    recall: rateOf(truePositives, truePositives + falseNegatives),
+    f1: rateOf(top, bottom),
+    f1Interval: ratioInterval({ ...tally, count: examples, top, bottom }),
+  };
+}
