@@ -1,0 +1,36 @@
+import type { Variable } from '../languages/language';
+import type { Prediction } from '../models/model';
+import type { Subject } from './candidates';
+import type { Queries } from './queries';
+
+export interface VariableEffect extends Variable {
+  /** The probability of the model's answer when this variable has a name that the model doesn't know. */
+  probability: number;
+  /** How far that is below the probability with its real name. Negative when the name counts against the answer. */
+  effect: number;
+}
+
+/**
+ * How much each variable's name matters to the prediction, in order of declaration. The edited texts are only shown to
+ * the model, so variables that can't safely be renamed are measured too.
+ */
+export async function effectsOf(
+  subject: Subject,
+  before: Prediction,
+  queries: Queries,
+  knownWords: ReadonlySet<string>,
+): Promise<VariableEffect[]> {
+  const original = subject.shown([]);
+  let unknown = 'zqxj';
+  while (knownWords.has(unknown) || original.includes(unknown)) unknown += 'q';
+
+  const variables = subject.file.analysis.variables(subject.fn);
+  const masked = ({ occurrences }: Variable): string =>
+    subject.shown(occurrences.map(({ start, end }) => ({ start, end, text: unknown })));
+  const [own, ...probabilities] = await queries.likelihood([original, ...variables.map(masked)], before.answer);
+  return variables.map((variable, at) => ({
+    ...variable,
+    probability: probabilities[at]!,
+    effect: own! - probabilities[at]!,
+  }));
+}

@@ -1,0 +1,54 @@
+import type { LanguageRules } from '../languages/language';
+import { subtokensOf } from '../models/subtokens';
+import type { Random } from '../random';
+
+export const STRATEGIES = ['5-same', '5-diff', 'single'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+/** How adversarial names are made. */
+export interface Naming {
+  strategy: Strategy;
+  words: readonly string[];
+}
+
+/** code2seq sums the first five subtokens of a name, and ignores the rest. */
+export const NAME_PARTS = 5;
+
+/** Draws in a row that may give nothing new before the vocabulary counts as used up. */
+const PATIENCE = 50;
+
+/** Undefined when a model would read other subtokens: in camel case, five times `a` is `aAAAA`, which is two. */
+export function nameOf(rules: LanguageRules, subtokens: readonly string[]): string | undefined {
+  const name = rules.joinName(subtokens);
+  return subtokensOf(name).join() === subtokens.join() ? name : undefined;
+}
+
+/** The words over and over, up to `parts` subtokens: `ftpFtpFtpFtpFtp`, or `getFtpGetFtpGet`. */
+export function repeatedName(rules: LanguageRules, words: readonly string[], parts = NAME_PARTS): string | undefined {
+  const subtokens = Array.from({ length: parts }, (_, index) => words[index % words.length]!);
+  return nameOf(rules, subtokens);
+}
+
+/** Distinct random names, for as long as the vocabulary gives new ones. Whether one is free is for the caller to ask. */
+export function* strataNames(
+  rules: LanguageRules,
+  { strategy, words }: Naming,
+  random: Random,
+): Generator<string, undefined> {
+  if (strategy !== '5-diff') {
+    for (const word of random.shuffled(words)) {
+      const name = repeatedName(rules, [word], strategy === 'single' ? 1 : NAME_PARTS);
+      if (name) yield name;
+    }
+    return;
+  }
+  const seen = new Set<string>();
+  for (let misses = 0; misses < PATIENCE; misses++) {
+    const subtokens = Array.from({ length: NAME_PARTS }, () => random.pick(words));
+    const name = nameOf(rules, subtokens);
+    if (!name || seen.has(name)) continue;
+    seen.add(name);
+    misses = 0;
+    yield name;
+  }
+}
