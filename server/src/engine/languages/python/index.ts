@@ -1,17 +1,11 @@
 import { snakeCase } from '../conventions';
 import type { LanguageRules } from '../language';
-import { describeFunction } from './functions';
+import { analyse } from './analysis';
+import { outline } from './ast';
 
 export const python: LanguageRules = {
-  analyse: (parsed) => ({
-    functions: (within) => parsed.find(['function_definition'], within).flatMap((node) => describeFunction(node) ?? []),
-    variables: () => [],
-    nameRefusal: () => 'Not written yet.',
-    insertionPoints: () => [],
-    placeRefusal: () => 'Not written yet.',
-    admit: () => ({ ok: false, reason: 'Not written yet.' }),
-    rewrites: () => [],
-  }),
+  analyse,
+  outline,
   joinName: snakeCase,
   deadPrint: (message) => `if False: print("${message}")`,
 };

@@ -1,0 +1,70 @@
+import { LRUCache } from 'lru-cache';
+import type { ParsedText } from '../../syntax/tree';
+import type { Analysis, Parse, SourceFunction, Variable } from '../language';
+import { admit } from './admit';
+import { FileFacts } from './file-facts';
+import { type Step, stepsOf } from './flow';
+import { findFunctions } from './functions';
+import { insertionPoints, placeRefusal } from './points';
+import { rewrites } from './rewrites';
+import type { Scope } from './scopes';
+import { readUnit, type Unit, unitRootAt } from './unit';
+import { describeVariable, renameRefusal } from './variables';
+
+interface Studied {
+  unit: Unit;
+  scope: Scope;
+  variables?: Variable[];
+  steps?: Step[];
+}
+
+/** Bounds the copied trees that are kept while a large file is read from end to end. */
+const FUNCTIONS_KEPT = 64;
+
+export function analyse(parsed: ParsedText, parse: Parse): Analysis {
+  const file = new FileFacts(parsed);
+  const studied = new LRUCache<number, Studied>({ max: FUNCTIONS_KEPT });
+  let latest: { start: number; unit: Unit } | undefined;
+
+  function study(fn: SourceFunction): Studied {
+    let found = studied.get(fn.start);
+    if (!found) {
+      const root = unitRootAt(parsed, fn.nameSpan);
+      const start = root.node.startIndex;
+      if (latest?.start !== start) latest = { start, unit: readUnit(parsed, root, file) };
+      found = { unit: latest.unit, scope: latest.unit.functions.get(fn.start)! };
+      studied.set(fn.start, found);
+    }
+    return found;
+  }
+
+  function steps(fn: SourceFunction): Step[] {
+    const found = study(fn);
+    return (found.steps ??= stepsOf(found.scope.node, parsed.text));
+  }
+
+  return {
+    functions: (within) => findFunctions(parsed, within),
+    variables(fn) {
+      const found = study(fn);
+      return (found.variables ??= found.unit.locals.get(fn.start)!.map((local) => describeVariable(found.unit, local)));
+    },
+    nameRefusal(fn, { declaration }, name) {
+      const { unit } = study(fn);
+      return renameRefusal(unit, unit.mentionAt.get(declaration.start)!.binding!, name);
+    },
+    insertionPoints: (fn) => insertionPoints(study(fn).unit, steps(fn)),
+    placeRefusal: (fn, offset) => placeRefusal(study(fn).unit, steps(fn), offset),
+    admit(fn, { offset }, statement) {
+      const { unit, scope } = study(fn);
+      return admit(
+        unit,
+        scope,
+        steps(fn).find(({ node }) => node.start === offset)!,
+        statement,
+        parse,
+      );
+    },
+    rewrites: (fn, kind) => rewrites(study(fn).unit, study(fn).scope, steps(fn), kind),
+  };
+}
