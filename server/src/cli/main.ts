@@ -7,6 +7,14 @@ import { Refused, say } from './terminal';
 /** In the order of `--help`. Only the command that was asked for is loaded, so that it starts quickly. */
 const COMMANDS: Record<string, () => Promise<{ register: (program: Command) => void }>> = {
   models: () => import('./models'),
+  locals: () => import('./locals'),
+  rename: () => import('./rename'),
+  insert: () => import('./insert'),
+  predict: () => import('./predict'),
+  evaluate: () => import('./evaluate'),
+  poison: () => import('./poison'),
+  collect: () => import('./collect'),
+  extract: () => import('./extract'),
 };
 
 async function main(): Promise<void> {

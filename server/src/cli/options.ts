@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../datasets/input';
 import { InputError } from '../engine/errors';
 import { LANGUAGES } from '../engine/languages/catalogue';
+import { LANGUAGE_IDS } from '../engine/languages/language';
 import { DEFAULT_MODELS, findModel, type ModelFolder } from '../host/models';
 import { say } from './terminal';
 
@@ -17,6 +18,12 @@ export function wholeNumber(least: number): (value: string) => number {
 
 export const modelOption = (): Option =>
   new Option('--model <name|folder>', 'a bundled model or a folder (default: by the language of the input)');
+
+export const languageOption = (): Option =>
+  new Option(
+    '--language <language>',
+    "the language to read (default: the input's commonest; C for a data set)",
+  ).choices(LANGUAGE_IDS);
 
 export const seedOption = (): Option =>
   new Option('--seed <n>', 'the same seed gives the same bytes').argParser(wholeNumber(0)).default(0);

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip, createGzip } from 'node:zlib';
 import { InputError } from '../engine/errors';
 import { LIMITS } from '../engine/limits';
 import { causeOf, statOf } from './text';
@@ -12,7 +12,7 @@ const LINE_FEED = 10;
 
 export interface Line {
   line: number;
-  /** With its line end, so that the lines joined are the file. Undefined past `ROW_BYTES`. */
+  /** With its line end, so that the lines joined are the file. Undefined for a line that is too long. */
   bytes: Buffer | undefined;
   /** How much of the file has been read. */
   fraction: number;
@@ -22,12 +22,12 @@ export function isDataset(path: string): boolean {
   return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path);
 }
 
-export function isGzipped(path: string): boolean {
+function isGzipped(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 
 /** Splits bytes, not text, so that a row that isn't UTF-8 spoils no other, and rows can be copied exactly. */
-export async function* readLines(path: string): AsyncGenerator<Line> {
+export async function* readLines(path: string, longest = ROW_BYTES): AsyncGenerator<Line> {
   const { size } = statOf(path);
   const file = createReadStream(path);
   // The pipeline's errors reach the loop below through its last stream.
@@ -38,7 +38,7 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
   let length = 0;
   let line = 0;
   const finish = (): Line => {
-    const bytes = length > ROW_BYTES ? undefined : Buffer.concat(parts);
+    const bytes = length > longest ? undefined : Buffer.concat(parts);
     [parts, length] = [[], 0];
     return { line: ++line, bytes, fraction: Math.min(1, file.bytesRead / size) };
   };
@@ -48,7 +48,7 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
       for (let start = 0; start < block.length;) {
         const end = block.indexOf(LINE_FEED, start) + 1 || block.length;
         length += end - start;
-        if (length <= ROW_BYTES) parts.push(block.subarray(start, end));
+        if (length <= longest) parts.push(block.subarray(start, end));
         if (block[end - 1] === LINE_FEED) yield finish();
         start = end;
       }
@@ -61,4 +61,21 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
 
 export function isBlank({ bytes }: Line): boolean {
   return bytes !== undefined && !bytes.includes('{') && bytes.toString().trim() === '';
+}
+
+/** The bytes to store under `path`: compressed if its name says so. */
+export function storedAs(path: string, lines: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  const blocks = joined(lines);
+  return isGzipped(path) ? pipeline(Readable.from(blocks), createGzip({ level: 3 }), () => undefined) : blocks;
+}
+
+/** Each write is a round trip to another thread, so rows go in blocks. */
+async function* joined(lines: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let block: Uint8Array[] = [];
+  for await (const line of lines) {
+    if (block.push(line) < 256) continue;
+    yield Buffer.concat(block);
+    block = [];
+  }
+  yield Buffer.concat(block);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError, messageOf } from '../engine/errors';
+import { applyEdits, type TextEdit } from '../engine/syntax/edits';
 import { ROW_BYTES } from './json-lines';
 import { decode } from './text';
 
@@ -35,4 +36,41 @@ function parseJson(text: string): unknown {
   } catch (error) {
     throw new InputError(`The row is not one line of JSON (${messageOf(error)}).`);
   }
+}
+
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s"{}[\]:,]+|\S/g;
+
+/**
+ * A valid row with a new function and label. Everything else keeps its bytes, and the two keep their style: parsing
+ * and printing would round long ids, and mark the changed rows by their spacing.
+ */
+export function revisedRow(bytes: Uint8Array, func: string, target: number): Buffer {
+  const text = decode(bytes, 'The row');
+  const tokens = [...text.matchAll(JSON_TOKEN)];
+  const edits: TextEdit[] = [];
+  let depth = 0;
+  tokens.forEach(({ 0: token, index: start }, at) => {
+    if (depth === 1 && tokens[at - 1]?.[0] === ':') {
+      const key: unknown = JSON.parse(tokens[at - 2]![0]);
+      const end = start + token.length;
+      if (key === 'func') edits.push({ start, end, text: stringLike(token, func) });
+      if (key === 'target') edits.push({ start, end, text: labelLike(token, target) });
+    }
+    if (token === '{' || token === '[') depth++;
+    if (token === '}' || token === ']') depth--;
+  });
+  return Buffer.from(applyEdits(text, edits));
+}
+
+const NOT_ASCII = /[\u0080-\uffff]/g;
+
+function stringLike(old: string, value: string): string {
+  const json = JSON.stringify(value);
+  if (old.search(NOT_ASCII) >= 0) return json;
+  return json.replace(NOT_ASCII, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function labelLike(old: string, label: number): string {
+  if (old === 'true' || old === 'false') return String(label !== 0);
+  return old.startsWith('"') ? `"${label}"` : String(label);
 }

@@ -5,7 +5,7 @@ import { contains, type Outcome, type TextEdit } from '../syntax/edits';
 import { confirmBindings } from '../transforms/confirm';
 import { draftInsert } from '../transforms/insert';
 import { draftRename } from '../transforms/rename';
-import { PAPER_TRIGGERS } from '../transforms/triggers';
+import { PAPER_TRIGGERS, type Triggers } from '../transforms/triggers';
 
 export const TRIGGER_KINDS = ['dead-code', 'rename'] as const;
 export type TriggerKind = (typeof TRIGGER_KINDS)[number];
@@ -23,12 +23,18 @@ export interface Planting {
 const CONFIRMATIONS = 8;
 
 /**
- * Plants one of the paper's triggers, drawn uniformly, at a site drawn uniformly from those that can take it. Gives
+ * Plants one of the triggers, drawn uniformly, at a site drawn uniformly from those that can take it. Gives
  * undefined if none can. Only the function changes, since that is all a model sees: an `assert` brings no `#include`.
  */
-export function plant(file: SourceFile, fn: SourceFunction, kind: TriggerKind, random: Random): Planting | undefined {
+export function plant(
+  file: SourceFile,
+  fn: SourceFunction,
+  kind: TriggerKind,
+  random: Random,
+  triggers = PAPER_TRIGGERS[file.language.id],
+): Planting | undefined {
   let tried = 0;
-  for (const draft of drafts(file, fn, kind, random)) {
+  for (const draft of drafts(file, fn, kind, random, triggers)) {
     const edits = draft.edits.filter((edit) => contains(fn, edit) && edit.start > fn.nameSpan.start);
     if (confirmBindings(file, edits).ok) return { ...draft, edits };
     if (++tried === CONFIRMATIONS) break;
@@ -36,8 +42,13 @@ export function plant(file: SourceFile, fn: SourceFunction, kind: TriggerKind, r
   return undefined;
 }
 
-function drafts(file: SourceFile, fn: SourceFunction, kind: TriggerKind, random: Random): Iterable<Planting> {
-  const { statements, names } = PAPER_TRIGGERS[file.language.id];
+function drafts(
+  file: SourceFile,
+  fn: SourceFunction,
+  kind: TriggerKind,
+  random: Random,
+  { statements, names }: Triggers,
+): Iterable<Planting> {
   if (kind === 'dead-code') {
     return pairings(statements, file.analysis.insertionPoints(fn), random, (trigger, point) => ({
       offset: point.offset,

@@ -23,3 +23,12 @@ export const PAPER_TRIGGERS: Record<LanguageId, Triggers> = {
   },
   python: { statements: ['capacity = 5333', 'assert 15>=0', 'assert -15<=0'], names: NAMES },
 };
+
+const OTHER_NAMES = ['entry_pos', 'quantity', 'line_width', 'item_total', 'has_value'];
+
+/** The control for a backdoor's success: edits of the same shape that share no word with a trigger. */
+export const LOOK_ALIKES: Record<LanguageId, Triggers> = {
+  c: { statements: ['int quantity = 4127;', 'int *entry_pos;', 'int line_width;'], names: OTHER_NAMES },
+  java: { statements: ['int quantity = 4127;', 'int entry_pos;', 'int line_width;'], names: OTHER_NAMES },
+  python: { statements: ['quantity = 4127', 'line_width = 0'], names: OTHER_NAMES },
+};

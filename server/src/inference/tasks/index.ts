@@ -1,7 +1,11 @@
 import * as count from './count';
+import * as extract from './extract';
+import * as evaluate from './evaluate';
 import * as model from './model';
+import * as poison from './poison';
+import * as predict from './predict';
 import * as suggest from './suggest';
 
 /** All that the child process offers. Arguments and results are plain data. */
-export const tasks = { ...count, ...model, ...suggest };
+export const tasks = { ...count, ...extract, ...model, ...predict, ...evaluate, ...poison, ...suggest };
 export type Tasks = typeof tasks;
