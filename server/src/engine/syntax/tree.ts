@@ -1,16 +1,9 @@
-import { Edit, Language as Grammar, type Node, Parser, type Point, type Tree } from 'web-tree-sitter';
+import { Edit, type Node, type Parser, type Point, type Tree } from 'web-tree-sitter';
 import { InputError } from '../errors';
 import { LIMITS } from '../limits';
+import { copyNode } from './copy';
 import { countAtMost, differenceOf, type Span, type TextEdit } from './edits';
 import type { SyntaxNode } from './node';
-
-let runtimeReady: Promise<void> | undefined;
-
-/** Makes a parser from the bytes of tree-sitter's runtime and of a grammar. */
-export async function createParser(runtime: Uint8Array, grammar: Uint8Array): Promise<Parser> {
-  await (runtimeReady ??= Parser.init({ wasmBinary: runtime }));
-  return new Parser().setLanguage(await Grammar.load(grammar));
-}
 
 /** A text and its tree, which lives in WebAssembly memory until this is disposed. It never changes. */
 export class ParsedText implements Disposable {
@@ -69,47 +62,7 @@ export class ParsedText implements Disposable {
 
   /** Copies a function, or something of its size, out of the tree. Throws an InputError past the limits. */
   copy(node: Node): SyntaxNode {
-    if (node.endIndex - node.startIndex > LIMITS.functionCharacters) {
-      throw new InputError(`The function is longer than the limit of ${LIMITS.functionCharacters} characters.`);
-    }
-    const cursor = node.walk();
-    const read = (parent: SyntaxNode | undefined): SyntaxNode => {
-      const start = cursor.startIndex;
-      const end = cursor.endIndex;
-      const copy: SyntaxNode = {
-        type: cursor.nodeType,
-        field: cursor.currentFieldName ?? undefined,
-        named: cursor.nodeIsNamed,
-        missing: start === end && cursor.nodeIsMissing,
-        start,
-        end,
-        parent,
-        children: [],
-      };
-      parent?.children.push(copy);
-      return copy;
-    };
-    try {
-      let current = read(undefined);
-      for (let depth = 0; ;) {
-        if (cursor.gotoFirstChild()) {
-          if (++depth > LIMITS.nesting) {
-            throw new InputError(`The function nests deeper than the limit of ${LIMITS.nesting} levels.`);
-          }
-          current = read(current);
-          continue;
-        }
-        while (depth > 0 && !cursor.gotoNextSibling()) {
-          cursor.gotoParent();
-          current = current.parent!;
-          depth--;
-        }
-        if (depth === 0) return current;
-        current = read(current.parent);
-      }
-    } finally {
-      cursor.delete();
-    }
+    return copyNode(node);
   }
 
   textOf(span: Span): string {
