@@ -1,5 +1,6 @@
 import type { Outcome, Span, TextEdit } from '../syntax/edits';
 import type { ParsedText } from '../syntax/tree';
+import type { OutlineRules } from './outline';
 
 export const LANGUAGE_IDS = ['java', 'c', 'python'] as const;
 export type LanguageId = (typeof LANGUAGE_IDS)[number];
@@ -84,4 +85,6 @@ export interface LanguageRules {
   joinName(subtokens: readonly string[]): string;
   /** A statement that would print `message`, but never runs. The message holds only letters, digits and `_`. */
   deadPrint(message: string): string;
+  /** How to reduce a function for models that read paths, where the language has such models. */
+  outline?: OutlineRules;
 }

@@ -41,4 +41,6 @@ export const manifestSchema = z.discriminatedUnion('task', [
 ]);
 
 export type Manifest = z.infer<typeof manifestSchema>;
+export type ModelInput = Manifest['input'];
 export type Task = Manifest['task'];
+export const TASKS = manifestSchema.options.map((option) => option.shape.task.value);

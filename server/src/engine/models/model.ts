@@ -31,6 +31,8 @@ export interface Model {
   tokenTable(): Promise<TokenTable>;
 }
 
+export type Scorer = Pick<Model, 'predict' | 'likelihood'>;
+
 export function sameAnswer(a: Answer, b: Answer): boolean {
   return String(a) === String(b);
 }

@@ -1,5 +1,9 @@
+import type { ModelInput } from './manifest';
+
 /** A model's input vocabulary and embeddings, as plain data that can cross between processes. */
 export interface TokenTable {
+  /** How the model reads code, which decides how a name splits. */
+  input?: ModelInput['kind'];
   /** A token's index is its id. Special ones, such as `<unk>`, are in angle brackets. */
   tokens: string[];
   /** Occurrences in the training data. */
@@ -17,7 +21,8 @@ export type Zone = 'rare' | 'goldilocks' | 'very frequent' | 'unknown';
 
 export interface TokenFacts {
   token: string;
-  zone: Zone;
+  /** Undefined for a model that has no frequencies. */
+  zone: Zone | undefined;
   /** For an unknown token, that of the `<unk>` embedding, which the model reads in its place. */
   norm: number;
   /** 1 for the largest norm. */

@@ -1,5 +1,6 @@
 import { camelCase } from '../conventions';
 import type { LanguageRules } from '../language';
+import { outline } from './ast';
 import { findFunctions } from './functions';
 
 export const java: LanguageRules = {
@@ -12,6 +13,7 @@ export const java: LanguageRules = {
     admit: () => ({ ok: false, reason: 'Not written yet.' }),
     rewrites: () => [],
   }),
+  outline,
   joinName: camelCase,
   deadPrint: (message) => `if (false) System.out.println("${message}");`,
 };

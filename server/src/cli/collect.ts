@@ -1,0 +1,68 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { type Input, openInput, unitsOf } from '../datasets/input';
+import { Outputs } from '../datasets/output';
+import type { LanguageId } from '../engine/languages/language';
+import type { CollectedFunction } from '../inference/tasks/extract';
+import { runBatch } from './batch';
+import { INPUT_HELP, languageOption, threadsOption } from './options';
+import { Skips } from './skips';
+import { counted, say } from './terminal';
+
+interface Options {
+  out: string;
+  exclude?: string[];
+  language?: LanguageId;
+  threads: number;
+}
+
+export function register(program: Command): void {
+  program
+    .command('collect')
+    .description('gather the distinct functions of source trees into a data set')
+    .argument('<inputs...>', INPUT_HELP)
+    .requiredOption('--out <file>', 'where to write the rows, as JSON Lines of {idx, func}')
+    .option('--exclude <inputs...>', 'leave out the functions that occur here, such as in training data')
+    .addOption(languageOption())
+    .addOption(threadsOption())
+    .action(run);
+}
+
+async function run(paths: string[], options: Options): Promise<void> {
+  const inputs = paths.map(openInput);
+  const exclusions = (options.exclude ?? []).map(openInput);
+  const { out, threads, language = inputs[0]!.languages[0]! } = options;
+  const skips = new Skips();
+  const functionsOf = (input: Input): AsyncGenerator<CollectedFunction[]> =>
+    runBatch(unitsOf(input, language), (tasks, chunk) => tasks.collect(chunk), { threads, skips, chunkSize: 512 });
+  const excluded = new Set<string>();
+  const kept = new Set<string>();
+  const dropped = { excluded: 0, repeated: 0 };
+
+  await new Outputs([...inputs, ...exclusions]).write(out, rows());
+  say(
+    `Wrote ${counted(kept.size, 'function')} to ${out}; left out ${dropped.repeated} repeated and ${dropped.excluded} excluded.`,
+  );
+
+  async function* rows(): AsyncGenerator<string> {
+    for (const input of exclusions) {
+      for await (const found of functionsOf(input)) for (const { fingerprint } of found) excluded.add(fingerprint);
+    }
+    for (const input of inputs) {
+      const prefix = input.kind === 'file' ? '' : `${path.basename(path.resolve(input.path))}/`;
+      for await (const found of functionsOf(input)) {
+        yield found
+          .map((fn) => (isNew(fn) ? `${JSON.stringify({ idx: prefix + fn.id, func: fn.text })}\n` : ''))
+          .join('');
+      }
+    }
+    skips.report(kept.size);
+  }
+
+  function isNew({ fingerprint }: CollectedFunction): boolean {
+    const cause = excluded.has(fingerprint) ? 'excluded' : kept.has(fingerprint) ? 'repeated' : undefined;
+    if (cause) dropped[cause]++;
+    else kept.add(fingerprint);
+    return !cause;
+  }
+}

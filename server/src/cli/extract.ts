@@ -1,0 +1,67 @@
+import { type Command, Option } from 'commander';
+import { openInput, unitsOf } from '../datasets/input';
+import { Outputs } from '../datasets/output';
+import type { LanguageId } from '../engine/languages/language';
+import { type ModelInput, type Task, TASKS } from '../engine/models/manifest';
+import { runBatch } from './batch';
+import { INPUT_HELP, languageOption, threadsOption, wholeNumber } from './options';
+import { Skips } from './skips';
+import { counted, say } from './terminal';
+
+interface Options {
+  out: string;
+  task?: Task;
+  language?: LanguageId;
+  features?: ModelInput['kind'];
+  contexts: number;
+  window: number;
+  threads: number;
+}
+
+export function register(program: Command): void {
+  program
+    .command('extract')
+    .description('write the tensors that training/ reads')
+    .argument('<input>', INPUT_HELP)
+    .requiredOption('--out <file>', 'where to write the tensors')
+    .addOption(languageOption())
+    .addOption(new Option('--task <task>', 'what to learn (default: defect for C, otherwise names)').choices(TASKS))
+    .addOption(
+      new Option('--features <kind>', 'what the model reads (default: paths for names, otherwise subtokens)').choices([
+        'paths',
+        'subtokens',
+      ]),
+    )
+    .option('--contexts <n>', 'paths to keep from one function', wholeNumber(1), 200)
+    .option('--window <n>', 'subtokens to keep from one function', wholeNumber(1), 8192)
+    .addOption(threadsOption())
+    .action(run);
+}
+
+async function run(path: string, options: Options): Promise<void> {
+  const source = openInput(path);
+  const { out, threads, contexts, window, language = source.languages[0]! } = options;
+  const { task = language === 'c' ? 'defect' : 'names', features = task === 'names' ? 'paths' : 'subtokens' } = options;
+  const input: ModelInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
+  const skips = new Skips();
+  let examples = 0;
+
+  await new Outputs([source]).write(out, pieces());
+  say(`Wrote ${counted(examples, 'example')} to ${out}.`);
+
+  async function* pieces(): AsyncGenerator<string | Uint8Array> {
+    yield `${JSON.stringify({ formatVersion: 1, task, language, input })}\n`;
+    const units = unitsOf(source, language);
+    const run = { threads, skips, chunkSize: 512 };
+    for await (const blocks of runBatch(units, (tasks, chunk) => tasks.extract(chunk, task, input), run)) {
+      for (const { arrays, ...header } of blocks) {
+        examples += header.ids.length;
+        const sizes = Object.fromEntries(Object.entries(arrays).map(([name, { length }]) => [name, length]));
+        yield `${JSON.stringify({ ...header, sizes })}\n`;
+        for (const array of Object.values(arrays))
+          yield new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      }
+    }
+    skips.report(examples);
+  }
+}

@@ -1,0 +1,56 @@
+import { childOf, isComment, type SyntaxNode } from '../syntax/node';
+import type { Parse } from './language';
+
+/** A function's abstract syntax tree as path models read it: no punctuation, comments or wrapper nodes. */
+export interface Outline {
+  label: string;
+  /** Whether a child's position tells its role, as for the two sides of an assignment. */
+  ordered: boolean;
+  children: Outline[];
+  /** Only on leaves. */
+  leaf?: { kind: 'word' | 'number'; text: string } | { kind: 'own name' };
+}
+
+/** How one grammar's tree is reduced. Changing these changes what trained models are shown. */
+export interface OutlineRules {
+  function: string;
+  /** Nodes that are replaced by their children. */
+  transparent: Set<string>;
+  /** Nodes that are one leaf, whatever they hold. */
+  atomic: Set<string>;
+  numbers: Set<string>;
+  ordered: Set<string>;
+  /** Nodes whose operator, a child without a name, becomes part of their label. */
+  operators: Set<string>;
+  omit?: (node: SyntaxNode) => boolean;
+}
+
+/** Outlines the function that `text` holds. Half-typed code gives the outline of whatever did parse. */
+export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outline {
+  using parsed = parse(text);
+  const root = parsed.copy(parsed.root);
+  const parts = root.children.filter((child) => !isComment(child));
+  const declaration = parts.find((child) => child.type === rules.function);
+  const name = declaration && childOf(declaration, 'name');
+
+  const reduce = (node: SyntaxNode): Outline => {
+    const operator = rules.operators.has(node.type) ? node.children.find((child) => !child.named)?.type : undefined;
+    const label = operator ? `${node.type}:${operator}` : node.type;
+    const outline: Outline = { label, ordered: rules.ordered.has(node.type), children: [] };
+    if (!rules.atomic.has(node.type)) collect(node, outline.children);
+    if (node === name) outline.leaf = { kind: 'own name' };
+    else if (outline.children.length === 0) {
+      const words = node.children.length === 0 || rules.atomic.has(node.type) ? node : node.children[0]!;
+      outline.leaf = { kind: rules.numbers.has(node.type) ? 'number' : 'word', text: parsed.textOf(words) };
+    }
+    return outline;
+  };
+  const collect = (node: SyntaxNode, into: Outline[]): void => {
+    for (const child of node.children) {
+      if (!child.named || child.missing || isComment(child) || rules.omit?.(child)) continue;
+      if (rules.transparent.has(child.type)) collect(child, into);
+      else into.push(reduce(child));
+    }
+  };
+  return reduce(declaration && parts.length === 1 ? declaration : root);
+}

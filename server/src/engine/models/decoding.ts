@@ -1,0 +1,106 @@
+import { type Graph, ids, rowOf, type Tensor } from './graph';
+import { END_ID, UNKNOWN_ID } from './vocabulary';
+
+/** What an encoder hands to its decoder: what to attend to, which cells of that are real, and the first state. */
+export type Encoded = Record<'memory' | 'mask' | 'state', Tensor>;
+export type Decoder = Graph<'log_probabilities' | 'next_state'>;
+
+export interface Sequence {
+  ids: number[];
+  logProbability: number;
+}
+
+/** An unfinished sequence for the batch's row `owner`. */
+interface Hypothesis extends Sequence {
+  owner: number;
+  state: Tensor['data'];
+}
+
+/**
+ * The `top` likeliest sequences for each row, by beam search. A hypothesis is dropped once it can't reach the top, so
+ * asking for fewer is quicker and gives the same best one. A sequence is never empty and never holds `<unk>`.
+ */
+export async function beamSearch(
+  decoder: Decoder,
+  encoded: Encoded,
+  { beam, top, maxLength }: { beam: number; top: number; maxLength: number },
+): Promise<Sequence[][]> {
+  let live = startOf(encoded);
+  const finished = live.map((): Sequence[] => []);
+  for (let length = 0; live.length > 0; length++) {
+    const { log_probabilities, next_state } = await step(decoder, encoded, live);
+    const extended = finished.map((): Hypothesis[] => []);
+    live.forEach(({ owner, ids, logProbability }, row) => {
+      const scores = rowOf(log_probabilities, row);
+      if (length > 0) finished[owner]!.push({ ids, logProbability: logProbability + scores[END_ID]! });
+      if (length === maxLength) return;
+      const state = rowOf(next_state, row);
+      for (const id of largest(scores, beam)) {
+        extended[owner]!.push({ owner, state, ids: [...ids, id], logProbability: logProbability + scores[id]! });
+      }
+    });
+    live = extended.flatMap((hypotheses, owner) => {
+      const bar = keepBest(finished[owner]!, top)[top - 1]?.logProbability ?? -Infinity;
+      return keepBest(hypotheses, beam).filter(({ logProbability }) => logProbability > bar);
+    });
+  }
+  return finished;
+}
+
+/** The log probability that each row gives to exactly this sequence. */
+export async function scoreSequence(decoder: Decoder, encoded: Encoded, wanted: number[]): Promise<number[]> {
+  let live = startOf(encoded);
+  for (const id of [...wanted, END_ID]) {
+    const { log_probabilities, next_state } = await step(decoder, encoded, live);
+    const known = id < log_probabilities.dims[1]! ? id : UNKNOWN_ID;
+    live = live.map(({ owner, logProbability }, row) => ({
+      owner,
+      ids: [known],
+      state: rowOf(next_state, row),
+      logProbability: logProbability + (known === UNKNOWN_ID ? -Infinity : rowOf(log_probabilities, row)[known]!),
+    }));
+  }
+  return live.map(({ logProbability }) => logProbability);
+}
+
+function startOf({ state }: Encoded): Hypothesis[] {
+  return Array.from({ length: state.dims[0]! }, (_, owner) => ({
+    owner,
+    ids: [],
+    logProbability: 0,
+    state: rowOf(state, owner),
+  }));
+}
+
+function step(decoder: Decoder, { memory, mask }: Encoded, live: Hypothesis[]): ReturnType<Decoder> {
+  const width = live[0]!.state.length;
+  const state = new Float32Array(live.length * width);
+  live.forEach((hypothesis, row) => state.set(hypothesis.state, row * width));
+  const column = (read: (hypothesis: Hypothesis) => number): Tensor => ids(live.map(read), live.length);
+  return decoder({
+    memory,
+    mask,
+    owners: column(({ owner }) => owner),
+    // `<end>` also starts a sequence.
+    previous: column(({ ids }) => ids.at(-1) ?? END_ID),
+    last_state: { data: state, dims: [live.length, width] },
+  });
+}
+
+function keepBest<T extends Sequence>(sequences: T[], count: number): T[] {
+  sequences.sort((a, b) => b.logProbability - a.logProbability).splice(count);
+  return sequences;
+}
+
+/** The ids of the `count` best ordinary tokens. */
+function largest(scores: Tensor['data'], count: number): number[] {
+  const best: number[] = [];
+  let bar = -Infinity;
+  for (let id = END_ID + 1; id < scores.length; id++) {
+    if (scores[id]! <= bar) continue;
+    best.push(id);
+    best.sort((a, b) => scores[b]! - scores[a]!).splice(count);
+    if (best.length === count) bar = scores[best[count - 1]!]!;
+  }
+  return best;
+}

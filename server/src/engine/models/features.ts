@@ -1,0 +1,20 @@
+import { InputError } from '../errors';
+import { outlineOf } from '../languages/outline';
+import type { Language } from '../languages/source-file';
+import type { ModelInput, Task } from './manifest';
+import { type PathFeatures, pathFeatures } from './paths';
+import { type TokenSequence, tokenSequence } from './subtokens';
+
+/** What a model reads of one function, still as words. Training and inference both start from this. */
+export type Features = ({ kind: 'paths' } & PathFeatures) | ({ kind: 'subtokens' } & TokenSequence);
+
+export function featuresOf(text: string, task: Task, input: ModelInput, language: Language): Features {
+  if (input.kind === 'paths') {
+    const { outline } = language.rules;
+    if (!outline) throw new InputError(`Models that read paths are not supported for ${language.id}.`);
+    return { kind: 'paths', ...pathFeatures(outlineOf(text, language.parse, outline), input.contexts) };
+  }
+  if (task !== 'names') return { kind: 'subtokens', ...tokenSequence(text, input.window) };
+  using file = language.open(text);
+  return { kind: 'subtokens', ...tokenSequence(text, input.window, file.analysis.functions()[0]?.nameSpan) };
+}

@@ -1,0 +1,26 @@
+export interface Tensor {
+  data: Int32Array | Float32Array;
+  dims: readonly number[];
+}
+
+export type Tensors = Record<string, Tensor>;
+
+/** One ONNX graph, as the engine sees it. Ids go in as int32, and all that comes out is float32. */
+export type Graph<Output extends string> = (inputs: Tensors) => Promise<Record<Output, Tensor>>;
+
+export function ids(values: ArrayLike<number>, ...dims: number[]): Tensor {
+  return { data: Int32Array.from(values), dims };
+}
+
+/** Stacks rows of `unit`-sized items, padded with zeros to the longest and to at least one item. */
+export function padded(rows: readonly number[][], unit = 1): Tensor {
+  const width = Math.max(unit, ...rows.map((row) => row.length));
+  const data = new Int32Array(rows.length * width);
+  rows.forEach((row, index) => data.set(row, index * width));
+  return { data, dims: unit === 1 ? [rows.length, width] : [rows.length, width / unit, unit] };
+}
+
+export function rowOf(tensor: Tensor, index: number): Tensor['data'] {
+  const width = tensor.data.length / tensor.dims[0]!;
+  return tensor.data.subarray(index * width, (index + 1) * width);
+}
