@@ -1,0 +1,129 @@
+import { type Outcome, refuse, type Span } from '../../syntax/edits';
+import { findAll, type SyntaxNode } from '../../syntax/node';
+import type { ParsedText } from '../../syntax/tree';
+import type {
+  Analysis,
+  InsertionPoint,
+  Parse,
+  Restructuring,
+  Rewrite,
+  SourceFunction,
+  Surroundings,
+  Variable,
+} from '../language';
+import { admissionRefusal, readCandidate } from './admit';
+import { append, type Local } from './bindings';
+import { Classes } from './classes';
+import { Enclosures, LazyNode } from './enclosing';
+import { findFunctions, type Landmark } from './functions';
+import { isMember } from './nodes';
+import { type Place, placeRefusal, placesIn } from './points';
+import { nameRefusal, variableRefusal } from './renaming';
+import { syntaxOf } from './repair';
+import { Source } from './sources';
+import { analyseUnit, type Unit } from './unit';
+
+/** An outermost function's analysis, and the parts of each function in it, by where that starts. */
+interface Analysed {
+  unit: Unit;
+  nodes: Map<number, SyntaxNode>;
+  locals: Map<number | undefined, Local[]>;
+  variables: Map<number, Variable[]>;
+  places: Map<number, Map<number, Place>>;
+  /** Each local by where it is declared. */
+  declared: Map<number, Local>;
+}
+
+export class JavaAnalysis implements Analysis {
+  private readonly landmarks = new Map<number, Landmark>();
+  private readonly analysed = new Map<number, Analysed>();
+  private readonly enclosures: Enclosures;
+  private readonly classes: Classes;
+  private all: SourceFunction[] | undefined;
+
+  constructor(
+    private readonly parsed: ParsedText,
+    private readonly parse: Parse,
+    surroundings: Surroundings,
+  ) {
+    const root = new LazyNode(parsed.root, undefined, undefined);
+    this.enclosures = new Enclosures(root);
+    this.classes = new Classes(new Source(parsed.text, root, surroundings.path), parse, surroundings);
+  }
+
+  functions(within?: Span): SourceFunction[] {
+    return within ? this.find(within) : (this.all ??= this.find());
+  }
+
+  variables(fn: SourceFunction): Variable[] {
+    const { unit, locals, variables } = this.analyse(fn);
+    return kept(variables, fn.start, () => (locals.get(fn.start) ?? []).map((local) => describe(unit, local)));
+  }
+
+  nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined {
+    const { unit, declared } = this.analyse(fn);
+    return nameRefusal(unit, declared.get(variable.declaration.start)!, name);
+  }
+
+  insertionPoints(fn: SourceFunction): InsertionPoint[] {
+    return [...this.places(fn).values()].map(({ offset, indentation }) => ({ offset, indentation }));
+  }
+
+  placeRefusal(fn: SourceFunction, offset: number): string {
+    const { unit, nodes } = this.analyse(fn);
+    return placeRefusal(unit, nodes.get(fn.start) ?? unit.root, offset);
+  }
+
+  admit(fn: SourceFunction, { offset }: InsertionPoint, statement: string): Outcome {
+    const place = this.places(fn).get(offset);
+    if (!place) return refuse(this.placeRefusal(fn, offset));
+    const candidate = readCandidate(this.parse, statement);
+    const reason =
+      typeof candidate === 'string' ? candidate : admissionRefusal(this.analyse(fn).unit, place, candidate);
+    return reason ? refuse(reason) : { ok: true, edits: [] };
+  }
+
+  rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
+    return [];
+  }
+
+  private find(within?: Span): SourceFunction[] {
+    return findFunctions(this.parsed, within).map((landmark) => {
+      this.landmarks.set(landmark.start, landmark);
+      return landmark.fn!;
+    });
+  }
+
+  private places(fn: SourceFunction): Map<number, Place> {
+    const { unit, nodes, places } = this.analyse(fn);
+    const node = nodes.get(fn.start);
+    return kept(places, fn.start, () => new Map((node ? placesIn(unit, node) : []).map((it) => [it.offset, it])));
+  }
+
+  private analyse(fn: SourceFunction): Analysed {
+    if (!this.landmarks.has(fn.start)) this.find(fn);
+    const outermost = this.landmarks.get(fn.start)!.unit!;
+    return kept(this.analysed, outermost.start, () => {
+      const root = syntaxOf(this.parsed, this.parse, outermost);
+      root.parent = this.enclosures.around(outermost);
+      const unit = analyseUnit(this.parsed.text, root, outermost.start, this.classes);
+      const locals: Analysed['locals'] = new Map();
+      for (const local of unit.bindings.locals) append(locals, local.owner, local);
+      const declared = new Map(unit.bindings.locals.map((local) => [local.node.start, local]));
+      const nodes = new Map(findAll(root, isMember).map((node) => [node.start, node])).set(outermost.start, root);
+      return { unit, nodes, locals, declared, variables: new Map(), places: new Map() };
+    });
+  }
+}
+
+function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
+}
+
+function describe(unit: Unit, local: Local): Variable {
+  const occurrences = [local, ...local.uses].map(({ node: { start, end } }) => ({ start, end }));
+  const kind = local.form === 'parameter' || local.form === 'component' ? 'parameter' : 'local';
+  const refusal = variableRefusal(unit, local);
+  return { name: local.name, kind, declaration: occurrences[0]!, occurrences, ...(refusal && { refusal }) };
+}
