@@ -12,7 +12,7 @@ import type {
   Variable,
 } from '../language';
 import { admissionRefusal, readCandidate } from './admit';
-import { append, type Local } from './bindings';
+import type { Local } from './bindings';
 import { Classes } from './classes';
 import { Enclosures, LazyNode } from './enclosing';
 import { findFunctions, type Landmark } from './functions';
@@ -20,6 +20,7 @@ import { isMember } from './nodes';
 import { type Place, placeRefusal, placesIn } from './points';
 import { nameRefusal, variableRefusal } from './renaming';
 import { syntaxOf } from './repair';
+import { rewrites } from './rewrites';
 import { Source } from './sources';
 import { analyseUnit, type Unit } from './unit';
 
@@ -27,7 +28,6 @@ import { analyseUnit, type Unit } from './unit';
 interface Analysed {
   unit: Unit;
   nodes: Map<number, SyntaxNode>;
-  locals: Map<number | undefined, Local[]>;
   variables: Map<number, Variable[]>;
   places: Map<number, Map<number, Place>>;
   /** Each local by where it is declared. */
@@ -56,8 +56,8 @@ export class JavaAnalysis implements Analysis {
   }
 
   variables(fn: SourceFunction): Variable[] {
-    const { unit, locals, variables } = this.analyse(fn);
-    return kept(variables, fn.start, () => (locals.get(fn.start) ?? []).map((local) => describe(unit, local)));
+    const { unit, variables } = this.analyse(fn);
+    return kept(variables, fn.start, () => unit.bindings.localsOf(fn.start).map((local) => describe(unit, local)));
   }
 
   nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined {
@@ -84,7 +84,9 @@ export class JavaAnalysis implements Analysis {
   }
 
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
-    return [];
+    const { unit, nodes } = this.analyse(fn);
+    const node = nodes.get(fn.start);
+    return node ? rewrites(unit, node, kind) : [];
   }
 
   private find(within?: Span): SourceFunction[] {
@@ -107,11 +109,9 @@ export class JavaAnalysis implements Analysis {
       const root = syntaxOf(this.parsed, this.parse, outermost);
       root.parent = this.enclosures.around(outermost);
       const unit = analyseUnit(this.parsed.text, root, outermost.start, this.classes);
-      const locals: Analysed['locals'] = new Map();
-      for (const local of unit.bindings.locals) append(locals, local.owner, local);
       const declared = new Map(unit.bindings.locals.map((local) => [local.node.start, local]));
       const nodes = new Map(findAll(root, isMember).map((node) => [node.start, node])).set(outermost.start, root);
-      return { unit, nodes, locals, declared, variables: new Map(), places: new Map() };
+      return { unit, nodes, declared, variables: new Map(), places: new Map() };
     });
   }
 }

@@ -42,6 +42,7 @@ export class Bindings {
   /** Statements that bring a pattern variable into scope after themselves (JLS 6.3.2). */
   readonly introducers = new Set<SyntaxNode>();
   private readonly localsByName = new Map<string, Local[]>();
+  private readonly localsByOwner = new Map<number | undefined, Local[]>();
   private readonly usesByName = new Map<string, Use[]>();
 
   constructor(
@@ -52,6 +53,7 @@ export class Bindings {
   addLocal(local: Local): void {
     this.locals.push(local);
     append(this.localsByName, local.name, local);
+    append(this.localsByOwner, local.owner, local);
   }
 
   addUse(use: Use): void {
@@ -62,6 +64,11 @@ export class Bindings {
 
   localsNamed(name: string): Local[] {
     return this.localsByName.get(name) ?? [];
+  }
+
+  /** Those of the function that starts here. */
+  localsOf(start: number): Local[] {
+    return this.localsByOwner.get(start) ?? [];
   }
 
   usesNamed(name: string): Use[] {

@@ -27,6 +27,17 @@ export function isBoundary(node: SyntaxNode): boolean {
   return node.type === 'lambda_expression' || CLASS_BODIES.has(node.type);
 }
 
+/** The nodes of a function that pass `test`, in source order, without those of the classes inside it. */
+export function ownNodes(fn: SyntaxNode, test: (node: SyntaxNode) => boolean): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  const visit = (node: SyntaxNode): void => {
+    if (test(node)) found.push(node);
+    if (!CLASS_BODIES.has(node.type)) node.children.forEach(visit);
+  };
+  visit(fn);
+  return found;
+}
+
 export function statementsOf(block: SyntaxNode): SyntaxNode[] {
   return block.children.filter((child) =>
     child.named ? !isComment(child) && child.type !== 'switch_label' : child.type === ';',

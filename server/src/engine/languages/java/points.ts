@@ -1,23 +1,12 @@
 import { closest, findAll, type SyntaxNode } from '../../syntax/node';
 import { indentationStep, leadingSpace } from '../indentation';
 import type { InsertionPoint } from '../language';
-import { BLOCKS, CLASS_BODIES, isConstructorCall, LOOPS, statementsOf } from './nodes';
+import { BLOCKS, isConstructorCall, LOOPS, ownNodes, statementsOf } from './nodes';
 import { tokenAfter } from './scopes';
 import type { Unit } from './unit';
 
 export interface Place extends InsertionPoint {
   block: SyntaxNode;
-}
-
-/** The nodes of a function that pass `test`, in source order, without those of the classes inside it. */
-export function ownNodes(fn: SyntaxNode, test: (node: SyntaxNode) => boolean): SyntaxNode[] {
-  const found: SyntaxNode[] = [];
-  const visit = (node: SyntaxNode): void => {
-    if (test(node)) found.push(node);
-    if (!CLASS_BODIES.has(node.type)) node.children.forEach(visit);
-  };
-  visit(fn);
-  return found;
 }
 
 /** Where a statement is legal and reachable (JLS 14.22), in source order. */

@@ -48,7 +48,7 @@ export class ScopeWalk {
   constructor(
     private readonly bindings: Bindings,
     private readonly flow: Flow,
-    private owner: number,
+    private owner: number | undefined,
   ) {}
 
   visit(node: SyntaxNode): Matches {
@@ -234,10 +234,12 @@ export class ScopeWalk {
   private declareComponents(constructor: SyntaxNode): void {
     const record = constructor.parent?.parent;
     if (record?.type !== 'record_declaration') return;
+    const { owner } = this;
+    this.owner = undefined;
     const locals = parameterNames(childOf(record, 'parameters')!).flatMap((name) =>
       this.declare(name, 'component', name.parent!),
     );
-    for (const local of locals) local.owner = undefined;
+    this.owner = owner;
     this.begin(locals, constructor);
   }
 
