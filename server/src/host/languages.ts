@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { LanguageId } from '../engine/languages/language';
 import { Language } from '../engine/languages/source-file';
-import { createParser } from '../engine/syntax/runtime';
+import { createParser } from '../engine/syntax/parser';
 import { packageFile } from './package';
 
 const loaded = new Map<LanguageId, Promise<Language>>();

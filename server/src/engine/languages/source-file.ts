@@ -1,5 +1,5 @@
-import type { Parser } from 'web-tree-sitter';
 import { type Span, touches } from '../syntax/edits';
+import type { BoundedParser } from '../syntax/parser';
 import { ParsedText } from '../syntax/tree';
 import { LANGUAGES } from './catalogue';
 import type { Analysis, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
@@ -11,7 +11,7 @@ export class Language {
 
   constructor(
     readonly id: LanguageId,
-    parser: Parser,
+    parser: BoundedParser,
   ) {
     this.rules = LANGUAGES[id].rules;
     this.parse = (text) => new ParsedText(parser, text);
@@ -41,6 +41,10 @@ export class SourceFile implements Disposable {
 
   textOf(span: Span): string {
     return this.parsed.textOf(span);
+  }
+
+  countSyntaxErrors(): number {
+    return this.parsed.countErrors();
   }
 
   /** The next version, parsed incrementally. Both versions need disposing. */

@@ -1,10 +1,9 @@
-import { Language as Grammar, Parser } from 'web-tree-sitter';
+import { Parser } from 'web-tree-sitter';
 
 type CursorCall = (tree: number) => number;
 
 /** The WebAssembly functions behind `TreeCursor`. Each reads the cursor from a shared buffer, and leaves it there. */
 interface Runtime {
-  wasmBinary: Uint8Array;
   _ts_tree_cursor_new_wasm: CursorCall;
   _ts_tree_cursor_goto_first_child_wasm: CursorCall;
   _ts_tree_cursor_goto_next_sibling_wasm: CursorCall;
@@ -17,13 +16,26 @@ interface Runtime {
   _ts_tree_cursor_delete_wasm: CursorCall;
 }
 
-/** Emscripten adds a module's exports to the object that it is started with. */
-export const runtime = {} as Runtime;
+const PAGE = 64 * 1024;
+
+/** Tree-sitter's heap. Its own maximum is 2 GiB; a lower ceiling makes a runaway parse fail early. */
+class Heap extends WebAssembly.Memory {
+  ceiling = Infinity;
+
+  override grow(pages: number): number {
+    if (this.buffer.byteLength + pages * PAGE > this.ceiling) throw new RangeError('The heap is at its ceiling.');
+    return super.grow(pages);
+  }
+}
+
+/** Emscripten takes its settings from this object, and adds the module's exports to it. */
+export const runtime = {} as Runtime & { wasmMemory: Heap };
 
 let started: Promise<void> | undefined;
 
-/** Makes a parser from the bytes of tree-sitter's runtime and of a grammar. */
-export async function createParser(wasmBinary: Uint8Array, grammar: Uint8Array): Promise<Parser> {
-  await (started ??= Parser.init(Object.assign(runtime, { wasmBinary })));
-  return new Parser().setLanguage(await Grammar.load(grammar));
+export function startRuntime(wasmBinary: Uint8Array): Promise<void> {
+  return (started ??= Parser.init(
+    // A failure reaches its caller as an exception, so it needn't be printed as well.
+    Object.assign(runtime, { wasmBinary, wasmMemory: new Heap({ initial: 512, maximum: 32768 }), printErr: () => {} }),
+  ));
 }

@@ -1,9 +1,8 @@
-import { Edit, type Node, type Parser, type Point, type Tree } from 'web-tree-sitter';
-import { InputError } from '../errors';
-import { LIMITS } from '../limits';
+import { Edit, type Node, type Point, type Tree } from 'web-tree-sitter';
 import { copyNode } from './copy';
 import { countAtMost, differenceOf, type Span, type TextEdit } from './edits';
 import type { SyntaxNode } from './node';
+import type { BoundedParser } from './parser';
 
 /** A text and its tree, which lives in WebAssembly memory until this is disposed. It never changes. */
 export class ParsedText implements Disposable {
@@ -12,16 +11,12 @@ export class ParsedText implements Disposable {
 
   /** `change` is what was replaced in the previous version, for a text that came from `edited`. */
   constructor(
-    private readonly parser: Parser,
+    private readonly parser: BoundedParser,
     readonly text: string,
     previous?: Tree,
     readonly change?: TextEdit,
   ) {
-    if (text.length > LIMITS.fileCharacters) {
-      throw new InputError(`The file is longer than the limit of ${LIMITS.fileCharacters} characters.`);
-    }
-    // Given a string, the binding slices off all the rest of it for every chunk that it reads.
-    this.tree = parser.parse((index) => text.slice(index, index + 4096), previous)!;
+    this.tree = parser.parse(text, previous);
   }
 
   /** Tree-sitter's own root, for searching a whole file. Its nodes die with this object; `copy` makes lasting ones. */
@@ -63,6 +58,17 @@ export class ParsedText implements Disposable {
   /** Copies a function, or something of its size, out of the tree. Throws an InputError past the limits. */
   copy(node: Node): SyntaxNode {
     return copyNode(node);
+  }
+
+  /** How many places the parser skipped text at, or made a token up. */
+  countErrors(): number {
+    let count = 0;
+    const pending = [this.root].filter((root) => root.hasError);
+    for (let node; (node = pending.pop());) {
+      if (node.isError || node.isMissing) count++;
+      else for (const child of node.children) if (child.hasError || child.isError) pending.push(child);
+    }
+    return count;
   }
 
   textOf(span: Span): string {

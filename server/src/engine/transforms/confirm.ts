@@ -1,25 +1,34 @@
 import type { SourceFunction } from '../languages/language';
 import type { SourceFile } from '../languages/source-file';
-import { applyEdits, offsetMapper, type Outcome, refuse, sortEdits, type Span, type TextEdit } from '../syntax/edits';
+import {
+  applyEdits,
+  countAtMost,
+  offsetMapper,
+  type Outcome,
+  refuse,
+  sortEdits,
+  type Span,
+  type TextEdit,
+} from '../syntax/edits';
 
 /**
  * The last check on renames and insertions: parses the result, and requires that every variable of every touched
  * function still has exactly the mentions that it had. Mentions inside inserted text are new, and are left out.
  */
 export function confirmBindings(file: SourceFile, edits: TextEdit[]): Outcome {
-  if (edits.length === 0) return { ok: true, edits };
+  const touched = edits.length === 0 ? [] : touchedFunctions(file, edits);
+  if (touched.length === 0) return { ok: true, edits };
   using after = file.edited(applyEdits(file.text, edits));
   const moved = offsetMapper(edits);
-  const inserted = insertedSpans(edits);
+  const isInserted = insertedTest(edits);
+  const within = { start: moved(touched[0]!.nameSpan.start), end: moved(touched.at(-1)!.nameSpan.end) };
+  const twins = new Map(after.analysis.functions(within).map((twin) => [twin.nameSpan.start, twin]));
 
-  for (const fn of touchedFunctions(file, edits)) {
-    const start = moved(fn.nameSpan.start);
-    const twin = after.functionsAt(start).find((other) => other.nameSpan.start === start);
+  for (const fn of touched) {
+    const twin = twins.get(moved(fn.nameSpan.start));
     if (!twin) return refuse(`The edit would change how ${fn.name} parses.`);
-    const own = inserted.filter((span) => twin.start <= span.start && span.start < twin.end);
-    const isOld = (offset: number): boolean => !own.some((span) => span.start <= offset && offset < span.end);
     const expected = mentions(file, fn).map((starts) => starts.map(moved));
-    const found = mentions(after, twin).map((starts) => starts.filter(isOld));
+    const found = mentions(after, twin).map((starts) => starts.filter((start) => !isInserted(start)));
     if (expected.join(';') !== found.filter((starts) => starts.length > 0).join(';')) {
       return refuse(`The edit would change what a name in ${fn.name} refers to.`);
     }
@@ -27,11 +36,25 @@ export function confirmBindings(file: SourceFile, edits: TextEdit[]): Outcome {
   return { ok: true, edits };
 }
 
+/** The last check on restructurings, which move mentions on purpose: the same functions, and no new syntax error. */
+export function confirmSyntax(file: SourceFile, edits: TextEdit[]): Outcome {
+  using after = file.edited(applyEdits(file.text, edits));
+  const names = ({ analysis }: SourceFile): string =>
+    String(
+      analysis
+        .functions()
+        .map(({ name }) => name)
+        .sort(),
+    );
+  const intact = after.countSyntaxErrors() <= file.countSyntaxErrors() && names(after) === names(file);
+  return intact ? { ok: true, edits } : refuse('The edit would change how the file parses.');
+}
+
 function mentions(file: SourceFile, fn: SourceFunction): number[][] {
   return file.analysis.variables(fn).map(({ occurrences }) => occurrences.map(({ start }) => start));
 }
 
-function touchedFunctions(file: SourceFile, edits: TextEdit[]): Iterable<SourceFunction> {
+function touchedFunctions(file: SourceFile, edits: TextEdit[]): SourceFunction[] {
   const starts = sortEdits(edits).map(({ start }) => start);
   let next = 0;
   return file.analysis.functions({ start: starts[0]!, end: starts.at(-1)! }).filter((fn) => {
@@ -40,13 +63,14 @@ function touchedFunctions(file: SourceFile, edits: TextEdit[]): Iterable<SourceF
   });
 }
 
-/** Where pure insertions lie in the new text. */
-function insertedSpans(edits: TextEdit[]): Span[] {
+/** Tells whether an offset of the new text lies in a pure insertion. */
+function insertedTest(edits: TextEdit[]): (offset: number) => boolean {
   const spans: Span[] = [];
   let growth = 0;
   for (const { start, end, text } of sortEdits(edits)) {
     if (start === end) spans.push({ start: start + growth, end: start + growth + text.length });
     growth += text.length - (end - start);
   }
-  return spans;
+  const starts = spans.map(({ start }) => start);
+  return (offset) => offset < (spans[countAtMost(starts, offset) - 1]?.end ?? 0);
 }
