@@ -13,7 +13,7 @@ import {
   restructurings,
   type Subject,
 } from './candidates';
-import { NAME_PARTS, repeatedName, strataNames } from './names';
+import { repeatedName, strataNames, type Strategy, targetNames } from './names';
 import { type Attempt, rank, type Scored, take } from './search';
 
 /** Where a suggestion's idea comes from. */
@@ -35,10 +35,12 @@ export interface Advice {
   control?: Control;
 }
 
-/** A model's words: its top ones by norm, best first, and all of them. */
+/** A model's words: its top ones, best first, and all of them. If they are one array, no word is favoured. */
 export interface Words {
   strong: readonly string[];
   all: readonly string[];
+  /** 5-same unless given. */
+  strategy?: Strategy;
 }
 
 type Draft = Candidate & { origin: Origin };
@@ -67,19 +69,24 @@ export function adviseRenames(attempt: Attempt, variables: Variable[], words: Wo
     ...from('high-norm', renamings(subject, variables, strong)),
     ...from('trigger', renamings(subject, variables.slice(0, 1), triggers)),
   ];
-  return advise(attempt, drafts, renamings(subject, variables, randomNames(subject, words.all, CONTROLS)));
+  return advise(
+    attempt,
+    drafts,
+    renamings(subject, variables, randomNames(subject, words.all, CONTROLS, words.strategy)),
+  );
 }
 
 /** For words, tries them as a name, once and repeated. No name spells out a label, so there the usual ones are tried. */
 export function adviseTargeted(attempt: Attempt, variables: Variable[], words: Words, target: Answer): Promise<Advice> {
   if (typeof target === 'number') return adviseRenames(attempt, variables, words);
   const { subject } = attempt;
-  const lengths = [target.length, 3, NAME_PARTS].filter((parts) => parts >= target.length);
-  const names = [...new Set(lengths)].flatMap(
-    (parts) => repeatedName(subject.file.language.rules, target, parts) ?? [],
-  );
+  const names = targetNames(subject.file.language.rules, target, '5-same').reverse();
   const drafts = variables.flatMap((variable) => from('target', renamings(subject, [variable], names)));
-  return advise(attempt, drafts, renamings(subject, variables, randomNames(subject, words.all, CONTROLS)));
+  return advise(
+    attempt,
+    drafts,
+    renamings(subject, variables, randomNames(subject, words.all, CONTROLS, words.strategy)),
+  );
 }
 
 /** Tries the paper's triggers and a dead print before the statement at `offset`, and each restructuring of it. */
@@ -126,15 +133,23 @@ function pointFor({ file, fn }: Subject, offset: number): InsertionPoint | undef
 }
 
 /** Half are the very top by norm, where a backdoor's tokens lie. Half are STRATA's draws, so functions differ. */
-function strongNames(subject: Subject, { strong }: Words, count: number): string[] {
-  const top = Math.ceil(count / 2);
+function strongNames(subject: Subject, { strong, all, strategy }: Words, count: number): string[] {
+  const top = strong === all || strategy === '5-diff' ? 0 : Math.ceil(count / 2);
+  const parts = strategy === 'single' ? 1 : undefined;
   // Any of the 26 one-letter words may give no name.
-  const names = strong.slice(0, top + 26).flatMap((word) => repeatedName(subject.file.language.rules, [word]) ?? []);
-  return [...new Set([...names.slice(0, top), ...randomNames(subject, strong, count - top)])];
+  const names = strong
+    .slice(0, top + 26)
+    .flatMap((word) => repeatedName(subject.file.language.rules, [word], parts) ?? []);
+  return [...new Set([...names.slice(0, top), ...randomNames(subject, strong, count - top, strategy)])];
 }
 
-function randomNames({ file, fn }: Subject, words: readonly string[], count: number): string[] {
-  return take(strataNames(file.language.rules, { strategy: '5-same', words }, new Random(fn.name)), count);
+function randomNames(
+  { file, fn }: Subject,
+  words: readonly string[],
+  count: number,
+  strategy: Strategy = '5-same',
+): string[] {
+  return take(strataNames(file.language.rules, { strategy, words }, new Random(fn.name)), count);
 }
 
 /** Deals the names out to the variables in turn. */

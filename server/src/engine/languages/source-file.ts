@@ -71,6 +71,14 @@ export class SourceFile implements Disposable {
     return undefined;
   }
 
+  /** The name at a cursor, whatever it names. Keywords, and words in comments and strings, are not names. */
+  identifierAt(offset: number): Span | undefined {
+    const node = [offset, offset - 1]
+      .map((at) => (at < 0 ? undefined : this.parsed.root.descendantForIndex(at, at + 1)))
+      .find((node) => node?.type.endsWith('identifier') && node.childCount === 0);
+    return node ? { start: node.startIndex, end: node.endIndex } : undefined;
+  }
+
   /** The first offset from here on that is neither white space nor in a comment that starts from here on. */
   nextToken(offset: number): number {
     const space = /\s*/y;

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { type Subject, subjectOf } from '../../engine/attacks/candidates';
 import { effectsOf, type VariableEffect } from '../../engine/attacks/effects';
 import { parseTarget, targeted, untargeted } from '../../engine/attacks/goals';
+import type { Strategy } from '../../engine/attacks/names';
 import { Queries } from '../../engine/attacks/queries';
 import type { Attempt } from '../../engine/attacks/search';
 import {
@@ -13,7 +14,7 @@ import {
   busiestVariables,
   type Words,
 } from '../../engine/attacks/suggestions';
-import { vocabularyOf, vocabularySize } from '../../engine/attacks/vocabulary';
+import { type VocabularyKind, vocabularyOf, vocabularySize } from '../../engine/attacks/vocabulary';
 import type { LanguageId, SourceFunction, Variable } from '../../engine/languages/language';
 import type { SourceFile } from '../../engine/languages/source-file';
 import type { Model, Prediction } from '../../engine/models/model';
@@ -33,6 +34,8 @@ export interface SearchRequest {
   model: string;
   /** Anywhere in the function. Where a variable or a statement is meant, in that. */
   offset: number;
+  /** How names are made: by default, 5-same from the model's own best number of top words by norm. */
+  strata?: { vocabulary: VocabularyKind; strategy: Strategy; size?: number };
 }
 
 /** `variable` is the one at the offset; `function` is its busiest few. */
@@ -104,7 +107,7 @@ const knowledgeByModel = new WeakMap<Model, Knowledge>();
 const documents = new LRUCache<string, SourceFile>({ max: 4, dispose: (file) => file[Symbol.dispose]() });
 
 async function search<T>(
-  { id, document, model: folder, offset }: SearchRequest,
+  { id, document, model: folder, offset, strata }: SearchRequest,
   work: (context: Context) => Promise<T>,
   locate = (file: SourceFile): SourceFunction | undefined =>
     file.functionsAt(offset).find(({ kind }) => kind === 'function'),
@@ -119,7 +122,7 @@ async function search<T>(
   let file: SourceFile | undefined;
   try {
     const [model, language] = await Promise.all([loadModel(folder), loadLanguage(document.language)]);
-    const knowledge = await knowledgeOf(model);
+    const knowledge = { ...(await knowledgeOf(model)), ...(strata && (await wordsFor(model, strata))) };
     await pause();
     file = documents.get(key)?.edited(document.text) ?? language.open(document.text, surroundingsOf(document.path));
     const fn = locate(file);
@@ -150,6 +153,14 @@ async function knowledgeOf(model: Model): Promise<Knowledge> {
     });
   }
   return knowledgeByModel.get(model)!;
+}
+
+async function wordsFor(model: Model, strata: NonNullable<SearchRequest['strata']>): Promise<Words> {
+  const { vocabulary, strategy, size = vocabularySize(vocabulary, model.manifest) } = strata;
+  const { all } = await knowledgeOf(model);
+  if (vocabulary === 'all') return { all, strong: all, strategy };
+  const ranked = vocabulary === 'norm' ? all : vocabularyOf(await model.tokenTable(), vocabulary);
+  return { all, strong: ranked.slice(0, size), strategy };
 }
 
 /** A variable that a nested function captures belongs to the function that declares it, so the search goes there. */
