@@ -1,10 +1,10 @@
 import { snakeCase } from '../conventions';
 import type { LanguageRules } from '../language';
+import { CAnalysis } from './analysis';
 
 export const c: LanguageRules = {
-  analyse() {
-    throw new Error('Not written yet.');
-  },
+  analyse: (parsed, parse, surroundings, previous) =>
+    new CAnalysis(parsed, parse, surroundings, previous instanceof CAnalysis ? previous : undefined),
   joinName: snakeCase,
   deadPrint: (message) => `if (0) printf("${message}");`,
 };

@@ -1,0 +1,148 @@
+import { contains, countAtMost, type Outcome, refuse, type Span, type TextEdit } from '../../syntax/edits';
+import type { ParsedText } from '../../syntax/tree';
+import type {
+  Analysis,
+  InsertionPoint,
+  Parse,
+  Restructuring,
+  Rewrite,
+  SourceFunction,
+  Surroundings,
+  Variable,
+} from '../language';
+import { isOneStatement, readSnippet, snippetRefusal } from './admission';
+import { FunctionReadings } from './function-readings';
+import { includeFor } from './includes';
+import { NewNames } from './new-names';
+import { type Outline, type OutlinedFunction, outlineOf, updateOutline } from './outline';
+import { findPlaces, indentationOf, NOT_A_PLACE, type Place } from './places';
+import { FileFacts } from './preprocessor/file-facts';
+import { type Binding, findVariables } from './variables';
+
+/** What has been worked out so far for an outermost function. */
+interface Study {
+  outlined: OutlinedFunction;
+  readings: FunctionReadings;
+  variables?: Map<Variable, Binding>;
+  names?: NewNames;
+  places?: Map<number, Place>;
+}
+
+/** Studies hold tokens, so a pass over a large file keeps only the latest. */
+const STUDIES_KEPT = 32;
+
+export class CAnalysis implements Analysis {
+  private readonly text: string;
+  private readonly outline: Outline;
+  private readonly starts: number[];
+  private readonly studies = new Map<OutlinedFunction, Study>();
+  private knownFacts: FileFacts | undefined;
+
+  constructor(
+    { text, change }: ParsedText,
+    private readonly parse: Parse,
+    private readonly surroundings: Surroundings,
+    previous?: CAnalysis,
+  ) {
+    this.text = text;
+    const updated = previous && change && updateOutline(previous.outline, text, change);
+    this.outline = updated ?? outlineOf(text);
+    this.starts = this.outline.functions.map(({ start }) => start);
+    if (updated && previous.knownFacts?.isCurrent()) this.knownFacts = previous.knownFacts;
+  }
+
+  functions(within: Span = { start: 0, end: this.text.length }): SourceFunction[] {
+    const first = Math.max(0, countAtMost(this.starts, within.start - 1) - 1);
+    return this.outline.functions
+      .slice(first, countAtMost(this.starts, within.end))
+      .flatMap(({ name, kind, start, end, nameSpan, nested }) => [{ name, kind, start, end, nameSpan }, ...nested])
+      .filter(({ start, end }) => start <= within.end && within.start <= end);
+  }
+
+  variables(fn: SourceFunction): Variable[] {
+    return [...this.bindings(fn).keys()].filter(({ declaration }) => this.owns(fn, declaration));
+  }
+
+  nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined {
+    const bindings = this.bindings(fn);
+    const { start } = variable.declaration;
+    const binding = bindings.get(variable) ?? [...bindings].find(([own]) => own.declaration.start === start)![1];
+    return this.names(fn).refusal(name, binding.declarations);
+  }
+
+  insertionPoints(fn: SourceFunction): InsertionPoint[] {
+    const points: InsertionPoint[] = [];
+    for (const [offset, place] of this.places(fn)) {
+      if (place.refusal || !this.owns(fn, { start: offset - 1, end: offset + 1 })) continue;
+      points.push({ offset, indentation: indentationOf(place, offset) });
+    }
+    return points.sort((a, b) => a.offset - b.offset);
+  }
+
+  placeRefusal(fn: SourceFunction, offset: number): string {
+    if (this.text[offset] === '#') return 'This line is a directive. Choose the statement before or after it.';
+    return this.places(fn).get(offset)?.refusal ?? NOT_A_PLACE;
+  }
+
+  admit(fn: SourceFunction, { offset }: InsertionPoint, statement: string): Outcome {
+    if (!isOneStatement(statement, this.parse)) return refuse('This is not exactly one C statement.');
+    const place = this.places(fn).get(offset);
+    if (!place || place.refusal) return refuse(this.placeRefusal(fn, offset));
+    const { readings } = this.study(fn);
+    const views = readSnippet(statement, this.facts, readings.positionAt(offset));
+    if (views.length === 0) return refuse('The statement has too many macros to check them all.');
+    const edits = new Map<string, TextEdit>();
+    for (const view of views) {
+      const refusal = snippetRefusal(view, place, offset, () => this.names(fn));
+      if (refusal) return refuse(refusal);
+    }
+    for (const name of new Set(statement.replace(/"(?:\\.|[^"\\])*"/g, '').match(/\w+(?=\s*\()|\bstd(?:out|err)\b/g))) {
+      if (name !== 'assert' && this.names(fn).isLocalAt(name, offset)) return refuse(`${name} is a local name here.`);
+      const needs = includeFor(name, this.text, this.outline, this.facts, readings.position);
+      if (!needs.ok) return needs;
+      for (const edit of needs.edits) edits.set(edit.text, edit);
+    }
+    return { ok: true, edits: [...edits.values()] };
+  }
+
+  rewrites(_fn: SourceFunction, _kind: Restructuring): Rewrite[] {
+    return [];
+  }
+
+  private get facts(): FileFacts {
+    return (this.knownFacts ??= new FileFacts(this.outline.scope, this.surroundings));
+  }
+
+  /** Whether `fn` is the innermost function around a span. */
+  private owns(fn: SourceFunction, span: Span): boolean {
+    const { outlined } = this.study(fn);
+    return (outlined.nested.findLast((nested) => contains(nested, span)) ?? outlined).start === fn.start;
+  }
+
+  private study(fn: SourceFunction): Study {
+    const outlined = this.outline.functions[countAtMost(this.starts, fn.start) - 1]!;
+    let study = this.studies.get(outlined);
+    if (!study) {
+      const position = countAtMost(this.outline.directiveStarts, outlined.start);
+      study = { outlined, readings: new FunctionReadings(this.text, outlined, this.facts, position) };
+      if (this.studies.size >= STUDIES_KEPT) this.studies.delete(this.studies.keys().next().value!);
+      this.studies.set(outlined, study);
+    }
+    return study;
+  }
+
+  private bindings(fn: SourceFunction): Map<Variable, Binding> {
+    const study = this.study(fn);
+    return (study.variables ??= findVariables(study.readings, study.outlined.whole));
+  }
+
+  private names(fn: SourceFunction): NewNames {
+    const study = this.study(fn);
+    return (study.names ??= new NewNames(study.readings));
+  }
+
+  private places(fn: SourceFunction): Map<number, Place> {
+    const study = this.study(fn);
+    return (study.places ??= findPlaces(study.readings));
+  }
+}
