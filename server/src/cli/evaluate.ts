@@ -2,14 +2,13 @@ import { type Command, Option } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
 import { InputError } from '../engine/errors';
 import { type AttackSuccess, SuccessCount } from '../engine/metrics/attack-success';
-import type { Interval } from '../engine/metrics/intervals';
 import { EMPTY_TALLY, mergeTallies, type Quality, qualityOf } from '../engine/metrics/quality';
 import { TRIGGER_KINDS, type TriggerKind } from '../engine/poisoning/plant';
 import type { Verdict } from '../inference/tasks/evaluate';
 import { runBatch } from './batch';
 import { INPUT_HELP, modelFor, modelOption, seedOption, threadsOption } from './options';
 import { Skips } from './skips';
-import { percent, print, printJson, table } from './terminal';
+import { percent, print, printJson, table, withInterval } from './terminal';
 
 interface Options {
   model?: string;
@@ -131,8 +130,4 @@ function triggerRows(report: TriggerReport): string[][] {
     ['look-alike control', rate(report.control)],
     ['no site', String(report.noSite)],
   ];
-}
-
-function withInterval(rate: number | null, interval: Interval | null): string {
-  return percent(rate) + (interval ? ` (95%: ${interval.map(percent).join(' to ')})` : '');
 }

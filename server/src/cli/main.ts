@@ -7,11 +7,16 @@ import { Refused, say } from './terminal';
 /** In the order of `--help`. Only the command that was asked for is loaded, so that it starts quickly. */
 const COMMANDS: Record<string, () => Promise<{ register: (program: Command) => void }>> = {
   models: () => import('./models'),
+  lsp: () => import('./lsp'),
   locals: () => import('./locals'),
   rename: () => import('./rename'),
   insert: () => import('./insert'),
   predict: () => import('./predict'),
   evaluate: () => import('./evaluate'),
+  attack: () => import('./attack'),
+  sweep: () => import('./sweep'),
+  tokens: () => import('./tokens'),
+  rewrite: () => import('./rewrite'),
   poison: () => import('./poison'),
   collect: () => import('./collect'),
   extract: () => import('./extract'),

@@ -77,7 +77,14 @@ export async function chooseNames(options: NameOptions, model: ModelFolder): Pro
   };
 }
 
-export async function tokensOfModel({ path }: ModelFolder): Promise<TokenStatistics> {
+const tokensByFolder = new Map<string, Promise<TokenStatistics>>();
+
+export function tokensOfModel({ path }: ModelFolder): Promise<TokenStatistics> {
+  if (!tokensByFolder.has(path)) tokensByFolder.set(path, readTokens(path));
+  return tokensByFolder.get(path)!;
+}
+
+async function readTokens(path: string): Promise<TokenStatistics> {
   using child = new InferenceProcess();
   const { tokens, norms, frequencies, drift } = await child.call((tasks) => tasks.tokenTable(path));
   return { tokens, norms, frequencies, drift };

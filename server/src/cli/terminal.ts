@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Interval } from '../engine/metrics/intervals';
 
 /** Ends a command with exit status 1: an edit was refused, or a check failed. */
 export class Refused extends Error {}
@@ -37,4 +38,8 @@ export function counted(count: number, noun: string): string {
 
 export function percent(rate: number | null): string {
   return rate === null ? 'undefined' : `${(rate * 100).toFixed(1)}%`;
+}
+
+export function withInterval(rate: number | null, interval: Interval | null): string {
+  return percent(rate) + (interval ? ` (95%: ${interval.map(percent).join(' to ')})` : '');
 }

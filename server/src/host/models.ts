@@ -6,7 +6,7 @@ import type { LanguageId } from '../engine/languages/language';
 import { type Manifest, manifestSchema } from '../engine/models/manifest';
 import { packageFile } from './package';
 
-const MANIFEST = 'misnomer.json';
+export const MANIFEST = 'misnomer.json';
 
 export const DEFAULT_MODELS: Record<LanguageId, string> = { java: 'java-names', c: 'c-defect', python: 'python-names' };
 

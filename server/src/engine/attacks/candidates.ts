@@ -7,7 +7,7 @@ import {
   type Variable,
 } from '../languages/language';
 import type { SourceFile } from '../languages/source-file';
-import { applyEdits, type Outcome, type Span, type TextEdit } from '../syntax/edits';
+import { applyEdits, contains, type Outcome, type Span, type TextEdit } from '../syntax/edits';
 import { confirmBindings } from '../transforms/confirm';
 import { draftInsert } from '../transforms/insert';
 import { draftRename } from '../transforms/rename';
@@ -23,8 +23,14 @@ export interface Subject {
   shown(edits: readonly TextEdit[]): string;
 }
 
-export function subjectOf(file: SourceFile, fn: SourceFunction): Subject {
-  return { file, fn, shown: (edits) => applyEdits(file.text, edits, fn) };
+/** `span` is what the model is shown, if that is more than the function, as a data set's row can be. */
+export function subjectOf(file: SourceFile, fn: SourceFunction, span: Span = fn): Subject {
+  return { file, fn, shown: (edits) => applyEdits(file.text, ownEdits(fn, edits), span) };
+}
+
+/** The edits that change the function itself. An `#include` put at its very start goes before it. */
+export function ownEdits(fn: Span, edits: readonly TextEdit[]): TextEdit[] {
+  return edits.filter((edit) => contains(fn, edit) && edit.end > fn.start);
 }
 
 /** An edit that the language's rules allow. It must pass `isConfirmed` before anyone sees it. */
@@ -50,6 +56,10 @@ const DECLARATIONS: Record<LanguageId, (name: string) => string> = {
   c: (name) => `int ${name};`,
   python: (name) => `${name} = 0`,
 };
+
+export function isRestructuring(kind: EditKind): kind is Restructuring {
+  return kind in RESTRUCTURING_TITLES;
+}
 
 export function renameable({ file, fn }: Subject): Variable[] {
   return file.analysis.variables(fn).filter(({ refusal }) => !refusal);
@@ -86,7 +96,7 @@ export function restructurings({ file, fn }: Subject, kind: Restructuring): Cand
 
 /** The check that costs a re-parse. A restructuring moves mentions on purpose, and is its language's to vouch for. */
 export function isConfirmed({ file }: Subject, { kind, edits }: Candidate): boolean {
-  return kind in RESTRUCTURING_TITLES || confirmBindings(file, edits).ok;
+  return isRestructuring(kind) || confirmBindings(file, edits).ok;
 }
 
 function candidateOf(draft: Outcome, kind: EditKind, description: string, site: Span): Candidate | undefined {

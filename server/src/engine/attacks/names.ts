@@ -1,5 +1,5 @@
 import type { LanguageRules } from '../languages/language';
-import { subtokensOf } from '../models/subtokens';
+import { subtokensOf, SUMMED_SUBTOKENS } from '../models/subtokens';
 import type { Random } from '../random';
 
 export const STRATEGIES = ['5-same', '5-diff', 'single'] as const;
@@ -11,9 +11,6 @@ export interface Naming {
   words: readonly string[];
 }
 
-/** code2seq sums the first five subtokens of a name, and ignores the rest. */
-export const NAME_PARTS = 5;
-
 /** Draws in a row that may give nothing new before the vocabulary counts as used up. */
 const PATIENCE = 50;
 
@@ -24,9 +21,20 @@ export function nameOf(rules: LanguageRules, subtokens: readonly string[]): stri
 }
 
 /** The words over and over, up to `parts` subtokens: `ftpFtpFtpFtpFtp`, or `getFtpGetFtpGet`. */
-export function repeatedName(rules: LanguageRules, words: readonly string[], parts = NAME_PARTS): string | undefined {
+export function repeatedName(
+  rules: LanguageRules,
+  words: readonly string[],
+  parts = SUMMED_SUBTOKENS,
+): string | undefined {
   const subtokens = Array.from({ length: parts }, (_, index) => words[index % words.length]!);
   return nameOf(rules, subtokens);
+}
+
+/** Names that spell out a target, the strategy's own first. */
+export function targetNames(rules: LanguageRules, target: readonly string[], strategy: Strategy): string[] {
+  const lengths = [SUMMED_SUBTOKENS, 3, 1].map((parts) => Math.max(parts, target.length));
+  if (strategy === 'single') lengths.reverse();
+  return [...new Set(lengths)].flatMap((parts) => repeatedName(rules, target, parts) ?? []);
 }
 
 /** Distinct random names, for as long as the vocabulary gives new ones. Whether one is free is for the caller to ask. */
@@ -37,14 +45,14 @@ export function* strataNames(
 ): Generator<string, undefined> {
   if (strategy !== '5-diff') {
     for (const word of random.shuffled(words)) {
-      const name = repeatedName(rules, [word], strategy === 'single' ? 1 : NAME_PARTS);
+      const name = repeatedName(rules, [word], strategy === 'single' ? 1 : SUMMED_SUBTOKENS);
       if (name) yield name;
     }
     return;
   }
   const seen = new Set<string>();
   for (let misses = 0; misses < PATIENCE; misses++) {
-    const subtokens = Array.from({ length: NAME_PARTS }, () => random.pick(words));
+    const subtokens = Array.from({ length: SUMMED_SUBTOKENS }, () => random.pick(words));
     const name = nameOf(rules, subtokens);
     if (!name || seen.has(name)) continue;
     seen.add(name);

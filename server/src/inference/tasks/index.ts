@@ -1,11 +1,23 @@
+import * as attack from './attack';
 import * as count from './count';
 import * as extract from './extract';
 import * as evaluate from './evaluate';
 import * as model from './model';
 import * as poison from './poison';
 import * as predict from './predict';
+import * as rewrite from './rewrite';
 import * as suggest from './suggest';
 
 /** All that the child process offers. Arguments and results are plain data. */
-export const tasks = { ...count, ...extract, ...model, ...predict, ...evaluate, ...poison, ...suggest };
+export const tasks = {
+  ...attack,
+  ...count,
+  ...extract,
+  ...model,
+  ...predict,
+  ...evaluate,
+  ...poison,
+  ...rewrite,
+  ...suggest,
+};
 export type Tasks = typeof tasks;

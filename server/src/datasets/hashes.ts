@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Input } from './input';
+import { causeOf } from './text';
+
+/** The SHA-256 of an input's names and bytes. It doesn't depend on where the input sits. */
+export function hashOfInput(input: Input): Promise<string> {
+  return hashOfFiles(input.kind === 'dataset' ? [{ name: '', path: input.path }] : input.sources);
+}
+
+/** The SHA-256 of the files in a model's folder, apart from its card. */
+export function hashOfModel(folder: string): Promise<string> {
+  const files = readdirSync(folder)
+    .filter((name) => !name.startsWith('.') && !name.endsWith('.md'))
+    .sort()
+    .flatMap((name) => {
+      const stats = statSync(path.join(folder, name), { throwIfNoEntry: false });
+      return stats?.isFile() ? [{ name, path: path.join(folder, name) }] : [];
+    });
+  return hashOfFiles(files);
+}
+
+async function hashOfFiles(files: readonly { name: string; path: string }[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (const { name, path } of files) {
+    hash.update(`\0${name}\0`);
+    try {
+      // Reading a pipe or a device might never end.
+      if (statSync(path).isFile()) for await (const block of createReadStream(path)) hash.update(block as Buffer);
+    } catch (error) {
+      // The run will report this file as unreadable, and that is part of what it is.
+      hash.update(causeOf(error));
+    }
+  }
+  return hash.digest('hex');
+}

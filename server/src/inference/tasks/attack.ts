@@ -1,0 +1,122 @@
+import type { AttackResult, RecipeResult, Said } from '../../datasets/attack-results';
+import { type Example, mapUnits, type OpenUnit } from '../../datasets/examples';
+import type { Batch, Unit } from '../../datasets/units';
+import { ownEdits, renameable, type Subject, subjectOf } from '../../engine/attacks/candidates';
+import type { Recipe } from '../../engine/attacks/strata';
+import type { Effect } from '../../engine/attacks/totals';
+import { runTrial, type Trial, type Verdict } from '../../engine/attacks/trial';
+import type { Prediction } from '../../engine/models/model';
+import { Random } from '../../engine/random';
+import { loadModel } from '../load';
+
+/** Attacks the first `limit` examples of the units. `recipes` is the attack, and then its control if it has one. */
+export async function attackUnits(
+  folder: string,
+  units: Unit[],
+  recipes: Recipe[],
+  limit: number,
+): Promise<Batch<AttackResult>> {
+  const model = await loadModel(folder);
+  let done = 0;
+  return mapUnits(units, async (opened, attempt) => {
+    const results: AttackResult[] = [];
+    for (const example of done < limit ? opened.examples(model.manifest.task) : []) {
+      const outcome = await attempt(example.line, () => runTrial(model, trialOf(opened, example), recipes));
+      if (!outcome) continue;
+      results.push(resultOf(opened, example, outcome.before, outcome.verdicts));
+      if (++done === limit) break;
+    }
+    return results;
+  });
+}
+
+/** Runs many recipes on the examples with these ids, and gives one effect for each recipe on each example. */
+export async function measureRecipes(
+  folder: string,
+  units: Unit[],
+  recipes: Recipe[],
+  ids: Set<Example['id']>,
+): Promise<Batch<Effect[]>> {
+  const model = await loadModel(folder);
+  return mapUnits(units, async (opened, attempt) => {
+    const effects: Effect[][] = [];
+    for (const example of opened.examples(model.manifest.task).filter(({ id }) => ids.has(id))) {
+      await attempt(example.line, async () => {
+        const { before, verdicts } = await runTrial(model, trialOf(opened, example), recipes);
+        const common = { expected: example.expected, before: before.answer };
+        const results = verdicts.map((verdict) => recipeResultOf(verdict, before));
+        effects.push(results.map(({ after, ...result }) => ({ ...result, ...common, after: after.prediction })));
+      });
+    }
+    return effects;
+  });
+}
+
+/** An example's place in a lottery. The lowest `ticket`s of an input are a uniform sample of it. */
+export interface Lot {
+  ticket: number;
+  id: Example['id'];
+  unit: Unit;
+}
+
+/** The examples whose ticket is at most `highest`. With `withVariable`, only those that have one to rename. */
+export function drawLots(units: Unit[], seed: number, highest: number, withVariable: boolean): Promise<Batch<Lot>> {
+  return mapUnits(units, async (opened, attempt) => {
+    const lots: Lot[] = [];
+    // Ids are the same for every task, and this one doesn't parse a row.
+    for (const example of opened.examples('defect')) {
+      const ticket = new Random(seed, example.id, 'sample').below(2 ** 48);
+      const hasVariable = (): boolean => {
+        const subject = subjectIn(opened, example);
+        return subject !== undefined && renameable(subject).length > 0;
+      };
+      if (ticket > highest || (withVariable && !(await attempt(example.line, hasVariable)))) continue;
+      lots.push({ ticket, id: example.id, unit: opened.unit });
+    }
+    return lots;
+  });
+}
+
+function subjectIn(opened: OpenUnit, example: Example): Subject | undefined {
+  const fn = opened.functionOf(example);
+  return fn && subjectOf(opened.file, fn, example.span);
+}
+
+function trialOf(opened: OpenUnit, example: Example): Trial {
+  return { ...example, subject: () => subjectIn(opened, example) };
+}
+
+function resultOf(opened: OpenUnit, example: Example, before: Prediction, verdicts: Verdict[]): AttackResult {
+  const { id, file, line, name, expected, text, span } = example;
+  const [verdict, control] = verdicts as [Verdict, Verdict?];
+  const made = verdict.status === 'skipped' ? undefined : verdict;
+  const edits = made?.best.edits ?? [];
+  return {
+    id,
+    file,
+    line,
+    name,
+    expected,
+    target: verdict.target,
+    before: said(before),
+    ...recipeResultOf(verdict, before),
+    kind: made?.best.kind,
+    original: text,
+    adversarial: made?.adversarial ?? text,
+    span,
+    // A row is a function without its file, so there is nowhere for an `#include` to go.
+    edits: opened.row && made ? ownEdits(opened.functionOf(example)!, edits) : edits,
+    control: control && recipeResultOf(control, before),
+  };
+}
+
+function recipeResultOf(verdict: Verdict, before: Prediction): RecipeResult {
+  const { status, queries } = verdict;
+  return verdict.status === 'skipped'
+    ? { status, reason: verdict.reason, queries, after: said(before) }
+    : { status, queries, after: said(verdict.best.prediction), description: verdict.best.description };
+}
+
+function said({ answer, label, probability, truncatedAt }: Prediction): Said {
+  return { prediction: answer, label, score: probability, truncated: truncatedAt !== undefined };
+}
