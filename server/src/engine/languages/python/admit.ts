@@ -8,7 +8,7 @@ import { constantTruth, isBoundBefore, isJump, type Step } from './flow';
 import { blockOf, enclosingNodes, hasToken, isBareString, isLoop, operandsOf } from './grammar';
 import { isBuiltinName } from './identifiers';
 import { isFirstInBody } from './points';
-import { binds, homeOf, type Mention, newScope, type Scope } from './scopes';
+import { binds, homeOf, isLocal, type Mention, newScope, type Scope } from './scopes';
 import { isStrictlyValid } from './strict-syntax';
 import type { Unit } from './unit';
 import { encodingRefusal, newNameRefusal } from './variables';
@@ -92,8 +92,11 @@ function mentionRefusal(unit: Unit, scope: Scope, step: Step, mention: Mention, 
   if (scope.declared.has(key) && unit.mentions.some(isDeclaredLater)) {
     return `${name} can't be used before its ${scope.declared.get(key)} statement.`;
   }
-  if (isDead(node, text)) return undefined;
   const binding = homeOf(key, scope)?.bindings.get(key);
+  const isOuter = binding ? binding.scope !== scope && isLocal(binding) : key === 'super' || key === '__class__';
+  if (isOuter && !scope.free.has(key))
+    return `The function would capture ${name}, keeping it alive and showing it to locals().`;
+  if (isDead(node, text)) return undefined;
   if (binding?.scope === scope)
     return isBoundBefore(binding, step.node) ? undefined : `${name} may have no value here.`;
   const mayExist = binding !== undefined || isBuiltinName(key) || unit.file.hasStarImport || unit.file.hasWord(key);

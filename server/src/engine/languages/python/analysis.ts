@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ParsedText } from '../../syntax/tree';
-import type { Analysis, Parse, SourceFunction, Variable } from '../language';
+import type { Analysis, Parse, SourceFunction, Surroundings, Variable } from '../language';
 import { admit } from './admit';
 import { FileFacts } from './file-facts';
 import { type Step, stepsOf } from './flow';
@@ -15,14 +15,17 @@ interface Studied {
   unit: Unit;
   scope: Scope;
   variables?: Variable[];
-  steps?: Step[];
+  /** By where they start, in source order. */
+  steps?: Map<number, Step>;
 }
 
 /** Bounds the copied trees that are kept while a large file is read from end to end. */
 const FUNCTIONS_KEPT = 64;
 
-export function analyse(parsed: ParsedText, parse: Parse): Analysis {
-  const file = new FileFacts(parsed);
+const factsOf = new WeakMap<Analysis, FileFacts>();
+
+export function analyse(parsed: ParsedText, parse: Parse, _: Surroundings, previous?: Analysis): Analysis {
+  const file = new FileFacts(parsed, previous && factsOf.get(previous));
   const studied = new LRUCache<number, Studied>({ max: FUNCTIONS_KEPT });
   let latest: { start: number; unit: Unit } | undefined;
 
@@ -38,12 +41,12 @@ export function analyse(parsed: ParsedText, parse: Parse): Analysis {
     return found;
   }
 
-  function steps(fn: SourceFunction): Step[] {
+  function steps(fn: SourceFunction): Map<number, Step> {
     const found = study(fn);
-    return (found.steps ??= stepsOf(found.scope.node, parsed.text));
+    return (found.steps ??= new Map(stepsOf(found.scope.node, parsed.text).map((step) => [step.node.start, step])));
   }
 
-  return {
+  const analysis: Analysis = {
     functions: (within) => findFunctions(parsed, within),
     variables(fn) {
       const found = study(fn);
@@ -53,18 +56,12 @@ export function analyse(parsed: ParsedText, parse: Parse): Analysis {
       const { unit } = study(fn);
       return renameRefusal(unit, unit.mentionAt.get(declaration.start)!.binding!, name);
     },
-    insertionPoints: (fn) => insertionPoints(study(fn).unit, steps(fn)),
-    placeRefusal: (fn, offset) => placeRefusal(study(fn).unit, steps(fn), offset),
-    admit(fn, { offset }, statement) {
-      const { unit, scope } = study(fn);
-      return admit(
-        unit,
-        scope,
-        steps(fn).find(({ node }) => node.start === offset)!,
-        statement,
-        parse,
-      );
-    },
-    rewrites: (fn, kind) => rewrites(study(fn).unit, study(fn).scope, steps(fn), kind),
+    insertionPoints: (fn) => insertionPoints(study(fn).unit, [...steps(fn).values()]),
+    placeRefusal: (fn, offset) => placeRefusal(study(fn).unit, steps(fn).get(offset)),
+    admit: (fn, { offset }, statement) =>
+      admit(study(fn).unit, study(fn).scope, steps(fn).get(offset)!, statement, parse),
+    rewrites: (fn, kind) => rewrites(study(fn).unit, study(fn).scope, [...steps(fn).values()], kind),
   };
+  factsOf.set(analysis, file);
+  return analysis;
 }

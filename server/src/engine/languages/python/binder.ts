@@ -1,4 +1,4 @@
-import { childOf, childrenOf, type SyntaxNode } from '../../syntax/node';
+import { childOf, childrenOf, closest, type SyntaxNode } from '../../syntax/node';
 import { COMPREHENSIONS, hasToken, operandsOf, parameterName } from './grammar';
 import { storedName } from './identifiers';
 import { type Mention, newScope, resolve, type Scope } from './scopes';
@@ -6,6 +6,8 @@ import { type Mention, newScope, resolve, type Scope } from './scopes';
 export interface Names {
   /** In source order. */
   mentions: Mention[];
+  /** The same, by where they start. */
+  mentionAt: Map<number, Mention>;
   /** The scope of each `def`, by where it starts. */
   functions: Map<number, Scope>;
   /** Every `value.name`, with the scope that evaluates it. */
@@ -16,6 +18,8 @@ const TARGET_GROUPS = new Set([
   ...['pattern_list', 'tuple_pattern', 'list_pattern', 'list_splat_pattern', 'as_pattern_target'],
   ...['expression_list', 'tuple', 'list', 'list_splat', 'parenthesized_expression'],
 ]);
+
+const UNBRACKETED = /^(?:conditional_expression|expression_list|\w+_operator|ERROR)$/;
 
 const PINS = {
   definition: 'The name of a function or class is also its __name__, which the program can read.',
@@ -28,14 +32,16 @@ const PINS = {
 
 /** Finds every mention of a name under `root`, and what it refers to. */
 export function bindNames(root: SyntaxNode, outside: Scope, text: string, annotationsAreText: () => boolean): Names {
-  const names: Names = { mentions: [], functions: new Map(), attributes: [] };
+  const names: Names = { mentions: [], mentionAt: new Map(), functions: new Map(), attributes: [] };
   const textOf = (node: SyntaxNode): string => text.slice(node.start, node.end);
   let pin: string | undefined;
   let owner: SyntaxNode | undefined;
 
   function mention(node: SyntaxNode | undefined, scope: Scope, role: Mention['role'], reason = pin): void {
     if (!node || node.missing) return;
-    names.mentions.push({ node, key: storedName(textOf(node), scope.className), scope, role, pin: reason });
+    const found = { node, key: storedName(textOf(node), scope.className), scope, role, pin: reason };
+    names.mentions.push(found);
+    names.mentionAt.set(node.start, found);
   }
 
   function open(kind: Scope['kind'], node: SyntaxNode, parent: Scope): Scope {
@@ -120,7 +126,8 @@ export function bindNames(root: SyntaxNode, outside: Scope, text: string, annota
 
   function visitWalrus(node: SyntaxNode, scope: Scope): void {
     // The grammar takes f"{x:=5}" for an assignment; it is `x` with the format "=5".
-    const isFormat = node.field === 'expression' && node.parent?.children[0]?.type === '{';
+    const holder = closest(node.parent, ({ type }) => !UNBRACKETED.test(type));
+    const isFormat = holder?.type === 'interpolation' || holder?.type === 'format_expression';
     mention(node.children[0], scope, isFormat ? 'read' : 'write');
     visitAll(node.children.slice(1), scope, isFormat ? PINS.specifier : pin);
   }

@@ -1,6 +1,6 @@
 import { indentationAt } from '../../syntax/lines';
 import type { SyntaxNode } from '../../syntax/node';
-import { blockOf, enclosingNodes, isLoop, operandsOf } from './grammar';
+import { blockOf, enclosingNodes, isFiller, isLoop, operandsOf } from './grammar';
 
 /** CPython's CO_MAXBLOCKS, less one for the block that it puts around a generator. */
 const MOST_BLOCKS = 19;
@@ -25,6 +25,6 @@ export function hasRoom(statement: SyntaxNode, indentation: string, blocks: numb
 
 /** One level of indentation, as this function writes it. */
 export function indentStep(fn: SyntaxNode, text: string): string {
-  const [first] = operandsOf(blockOf(fn));
+  const first = blockOf(fn)!.children.find((child) => !isFiller(child));
   return indentationAt(text, first!.start).slice(indentationAt(text, fn.start).length) || '    ';
 }

@@ -1,6 +1,8 @@
+import type { Node } from 'web-tree-sitter';
 import type { Span } from '../../syntax/edits';
 import { indentationAt } from '../../syntax/lines';
-import { findAll, isError, type SyntaxNode } from '../../syntax/node';
+import { childOf, findAll, isError, type SyntaxNode } from '../../syntax/node';
+import type { ParsedText } from '../../syntax/tree';
 import { wordsOf } from './identifiers';
 
 /** What syntax errors leave unknown about a function. */
@@ -15,9 +17,24 @@ export interface Damage {
 
 const FAR_REACHING = ['def', 'class', 'locals', 'vars', 'dir', 'eval', 'exec', 'f_locals'];
 
-export function findDamage(root: SyntaxNode, text: string, hasError: boolean): Damage | undefined {
+const TOKENS = new RegExp(
+  [
+    /(?<comment>#.*)/,
+    /\n(?<indentation>[ \t]*)(?=[^\s#])(?=(?<definition>(?:async )?def |class )|)/,
+    /(?<triple>"""|'{3})[^]*?(?<!\\)(?:\\\\)*\k<triple>/,
+    /(?<quote>["'])(?:\\\r?\n|.)*?(?<!\\)(?:\\\\)*\k<quote>/,
+    /(?<open>[([{])|(?<close>[)\]}])|\\\r?\n|\w+|\S/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** `node` is the outermost function in the parser's tree, and `root` is its copy. */
+export function findDamage({ text, root: file }: ParsedText, { hasError }: Node, root: SyntaxNode): Damage | undefined {
   // Python ends a line at a lone CR, and the grammar doesn't.
   if (/\r[^\n]/.test(text.slice(root.start, root.end))) return { start: root.start, words: new Set(), total: true };
+  if (!file.hasError) return undefined;
 
   const spans: Span[] = hasError ? findAll(root, isError) : [];
   const end = endByIndentation(root, text);
@@ -38,16 +55,21 @@ export function findDamage(root: SyntaxNode, text: string, hasError: boolean): D
   return { start, words, total: FAR_REACHING.some((word) => words.has(word)) };
 }
 
-/** Where the body ends by the look of it. After an error, the parser may have closed the function too soon. */
+/**
+ * Where the body ends by Python's own rule: before the first line outside brackets that is indented no deeper than the
+ * `def`. The parser can close a function too soon, even in valid code, at a line in brackets that is indented less.
+ */
 function endByIndentation(root: SyntaxNode, text: string): number {
   const depth = indentationAt(text, root.start).length;
-  const lines = /([ \t]*)([^\n]*)\n?/y;
-  let end = root.end;
-  for (lines.lastIndex = root.end; lines.lastIndex < text.length;) {
-    const { 1: indentation, 2: rest, index } = lines.exec(text)!;
-    if (/^\s*(?:#|$)/.test(rest!)) continue;
-    if (index > root.end && indentation!.length <= depth && !/^[)\]}]/.test(rest!)) break;
-    end = index + indentation!.length + rest!.length;
+  const tokens = new RegExp(TOKENS);
+  tokens.lastIndex = (childOf(root, 'definition') ?? root).start;
+  let brackets = 0;
+  let end = tokens.lastIndex;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+    const { comment, indentation, definition, open, close } = token.groups!;
+    if (indentation !== undefined && indentation.length <= depth && (brackets <= 0 || definition)) break;
+    brackets += open ? 1 : close ? -1 : 0;
+    if (!comment && indentation === undefined) end = tokens.lastIndex;
   }
   return end;
 }

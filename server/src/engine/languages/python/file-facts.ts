@@ -15,27 +15,41 @@ export interface Introspection {
   quoted: Set<string>;
 }
 
+/** No pattern needs to see more than this many characters to match. */
+const LONGEST_MATCH = 400;
+
 const FRAME_VARIABLES = /f_locals|getargvalues|getgeneratorlocals/g;
 const OUTER_FRAME = /f_back|_getframe\((?!0?\))|\bstack\(|getouterframes|walk_stack/g;
 const PARENT_FRAME = /currentframe\(\)\.f_back|_getframe\(1\)|_getframe\(0?\)\.f_back|\bstack\(\)\[1\]/;
 const CODE_ATTRIBUTE = /\.(?:__code__|__closure__|__annotations__|__kwdefaults__)/g;
 const CODE_CALL = /(getsource|getsourcelines|getclosurevars|signature|getfullargspec|get_type_hints)\(([\w.]+)/g;
-const BUILTIN_ALIAS = /(?:eval|exec|locals|vars|dir)(?: as (\w+)|[ \t]*(?:#.*)?$)/gm;
+const BUILTIN_ALIAS = /\b(?:eval|exec|locals|vars|dir)(?: as (\w+)|[ \t]*(?:#.*)?$)/gm;
 
 /**
  * What one function's analysis needs from the rest of its file. Each fact is found on first use by a search of the
  * text, which costs far less than a walk of the tree, and errs towards refusing.
  */
 export class FileFacts {
-  private readonly matches = new Map<string, boolean>();
+  private readonly searches = new Map<string, { pattern: RegExp; found: boolean }>();
   private readonly rebound = new Map<string, boolean>();
   private introspected: Introspection | undefined;
   private allWords: Set<string> | undefined;
 
-  constructor(private readonly parsed: ParsedText) {}
+  /** What the previous version lacked can only have come in near the change, so the rest is not searched again. */
+  constructor(
+    private readonly parsed: ParsedText,
+    previous?: FileFacts,
+  ) {
+    if (!previous || !parsed.change) return;
+    const { start, text } = parsed.change;
+    const nearby = parsed.text.slice(Math.max(0, start - LONGEST_MATCH), start + text.length + LONGEST_MATCH);
+    for (const [source, search] of previous.searches) {
+      if (!search.found && nearby.search(search.pattern) < 0) this.searches.set(source, search);
+    }
+  }
 
   get annotationsAreText(): boolean {
-    return this.has(/from __future__ import[\s\w,(\\]{1,200}?annotations/);
+    return this.has(/__future__[\s\w,(\\]{1,200}?annotations/);
   }
 
   get hasStarImport(): boolean {
@@ -71,13 +85,18 @@ export class FileFacts {
   }
 
   private has(pattern: RegExp): boolean {
-    if (!this.matches.has(pattern.source)) this.matches.set(pattern.source, pattern.test(this.parsed.text));
-    return this.matches.get(pattern.source)!;
+    const search = this.searches.get(pattern.source) ?? { pattern, found: this.parsed.text.search(pattern) >= 0 };
+    this.searches.set(pattern.source, search);
+    return search.found;
+  }
+
+  private matches(pattern: RegExp): RegExpExecArray[] {
+    return this.has(pattern) ? [...this.parsed.text.matchAll(pattern)] : [];
   }
 
   /** The identifiers at which matches start, leaving out matches in strings and comments. */
   private identifiers(pattern: RegExp): Node[] {
-    return [...this.parsed.text.matchAll(pattern)]
+    return this.matches(pattern)
       .map(({ index }) => this.parsed.root.descendantForIndex(index, index + 1)!)
       .filter((node) => node.type === 'identifier');
   }
@@ -100,16 +119,16 @@ export class FileFacts {
     };
     const before = (offset: number): string => text.slice(Math.max(0, offset - 100), offset);
 
-    for (const { 0: attribute, index } of text.matchAll(CODE_ATTRIBUTE)) {
+    for (const { 0: attribute, index } of this.matches(CODE_ATTRIBUTE)) {
       const name = wordsOf(before(index)).at(-1);
       if (name) found[/code|closure/.test(attribute) ? 'inspected' : 'signed'].add(name);
     }
-    for (const [, reader, path] of text.matchAll(CODE_CALL)) {
+    for (const [, reader, path] of this.matches(CODE_CALL)) {
       found[/source|closure/.test(reader!) ? 'inspected' : 'signed'].add(path!.split('.').at(-1)!);
     }
-    for (const { 1: imported, index } of text.matchAll(BUILTIN_ALIAS)) {
+    for (const { 1: imported, index } of this.matches(BUILTIN_ALIAS)) {
       const alias = imported ?? /\n(\w+) *= *(?:builtins\.)?$/.exec('\n' + before(index))?.[1];
-      if (alias && !/\w$/.test(before(index))) found.frameReaders.add(alias);
+      if (alias) found.frameReaders.add(alias);
     }
     const reads = this.identifiers(FRAME_VARIABLES);
     if (reads.length > 0) {

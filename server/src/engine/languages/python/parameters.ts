@@ -1,6 +1,7 @@
 import { childOf, findAll, type SyntaxNode } from '../../syntax/node';
 import { argumentsOf, callOf, operandsOf, parameterName, valueAssignedTo } from './grammar';
 import { normalised, wordsOf } from './identifiers';
+import { memoised } from './memoised';
 import { type Binding, isLocal, type Scope } from './scopes';
 import type { Unit } from './unit';
 
@@ -18,11 +19,10 @@ export interface Signature {
 }
 
 const RECEIVERS = new Set(['self', 'cls', 'mcs', 'mcls', 'metacls']);
-const signatures = new WeakMap<Scope, Signature>();
 
 /** A parameter's name is part of the function's interface, unless no call can use it. */
 export function parameterRefusal(unit: Unit, { key, scope, declaration: { node } }: Binding): string | undefined {
-  const { unnamed, receiver, takesAnyKeyword, keywords, decoratorWords } = signatureOf(unit, scope);
+  const { unnamed, receiver, takesAnyKeyword, keywords, decoratorWords } = signatureOf(scope, unit);
   const name = normalised(unit.textOf(node));
   const fn = childOf(scope.node, 'name');
   if (decoratorWords.has(name)) return `A decorator is given the name ${name}.`;
@@ -42,20 +42,15 @@ export function parameterRefusal(unit: Unit, { key, scope, declaration: { node }
 /** Whether a call passes a keyword that the parameter would take under this new name. */
 export function wouldTakeKeyword(unit: Unit, { scope, declaration }: Binding, key: string): boolean {
   if (declaration.role !== 'parameter') return false;
-  const { unnamed, keywords } = signatureOf(unit, scope);
+  const { unnamed, keywords } = signatureOf(scope, unit);
   return !unnamed.has(declaration.node) && keywords?.has(key) === true;
 }
 
-function signatureOf(unit: Unit, scope: Scope): Signature {
-  if (!signatures.has(scope)) signatures.set(scope, readSignature(unit, scope));
-  return signatures.get(scope)!;
-}
-
-function readSignature(unit: Unit, scope: Scope): Signature {
+const signatureOf = memoised((scope: Scope, unit: Unit): Signature => {
   const parameters = operandsOf(childOf(scope.node, 'parameters'));
   const slash = parameters.findIndex(({ type }) => type === 'positional_separator');
   const stars = parameters.map((parameter) => /^\**/.exec(unit.textOf(parameter))![0].length);
-  const decorators = scope.node.parent?.children.filter(({ type }) => type === 'decorator') ?? [];
+  const decorators = scope.node.field === 'definition' ? operandsOf(scope.node.parent).slice(0, -1) : [];
   const first = parameters[0] && parameterName(parameters[0]);
   const isMethod =
     scope.kind === 'function' &&
@@ -71,12 +66,27 @@ function readSignature(unit: Unit, scope: Scope): Signature {
     keywords: decorators.length > 0 ? undefined : keywordsPassed(unit, scope.node),
     decoratorWords: new Set(told.map(unit.textOf).flatMap(wordsOf)),
   };
-}
+});
 
 function keywordsPassed(unit: Unit, definition: SyntaxNode): Set<string> | undefined {
+  const target = definition.type === 'lambda' ? definition.parent!.children[0]! : childOf(definition, 'name');
+  if (definition.type === 'lambda' && valueAssignedTo(target!) !== definition) return keywordsAt(unit, [definition]);
+  const binding = target?.type === 'identifier' ? unit.mentionAt.get(target.start)?.binding : undefined;
+  return binding && keywordsThrough(binding, unit);
+}
+
+/** Other code can reach a global, an attribute, and a local that is read by name. */
+const keywordsThrough = memoised((binding: Binding, unit: Unit): Set<string> | undefined => {
+  const { exposed, shown } = unit.reflection;
+  if (!isLocal(binding) || exposed.has(binding.scope) || shown.has(binding)) return undefined;
+  const uses = binding.mentions.filter(({ role }) => role === 'read').map(({ node }) => node);
+  return keywordsAt(unit, uses);
+});
+
+/** `uses` are the expressions whose value is the function. */
+function keywordsAt(unit: Unit, uses: SyntaxNode[]): Set<string> | undefined {
   const keywords = new Set<string>();
-  const uses = usesOf(unit, definition);
-  for (const use of uses ?? []) {
+  for (const use of uses) {
     const call = callOf(use);
     if (!call && !isCalledByBuiltin(unit, use)) return undefined;
     for (const argument of call ? argumentsOf(call) : []) {
@@ -84,17 +94,7 @@ function keywordsPassed(unit: Unit, definition: SyntaxNode): Set<string> | undef
       if (argument.type === 'keyword_argument') keywords.add(normalised(unit.textOf(argument.children[0]!)));
     }
   }
-  return uses && keywords;
-}
-
-/** The expressions whose value is this function. Undefined if it has a name that other code can reach. */
-function usesOf(unit: Unit, definition: SyntaxNode): SyntaxNode[] | undefined {
-  const target = definition.type === 'lambda' ? definition.parent!.children[0]! : childOf(definition, 'name');
-  if (definition.type === 'lambda' && valueAssignedTo(target!) !== definition) return [definition];
-  const binding = target?.type === 'identifier' ? unit.mentionAt.get(target.start)?.binding : undefined;
-  const { exposed, shown } = unit.reflection;
-  if (!binding || !isLocal(binding) || exposed.has(binding.scope) || shown.has(binding)) return undefined;
-  return binding.mentions.filter(({ role }) => role === 'read').map(({ node }) => node);
+  return keywords;
 }
 
 /** `sorted`, `min` and `max` call their `key`, and `map` and `filter` their function, by position. */

@@ -11,8 +11,7 @@ export function insertionPoints(unit: Unit, steps: Step[]): InsertionPoint[] {
     .map(({ node }) => ({ offset: node.start, indentation: indentationAt(unit.text, node.start) }));
 }
 
-export function placeRefusal(unit: Unit, steps: Step[], offset: number): string {
-  const step = steps.find(({ node }) => node.start === offset);
+export function placeRefusal(unit: Unit, step: Step | undefined): string {
   return (step && stepRefusal(unit, step)) ?? "No statement of the function's own body starts here.";
 }
 

@@ -4,7 +4,8 @@ import type { Names } from './binder';
 import type { Introspection } from './file-facts';
 import { argumentsOf, callOf, valueAssignedTo } from './grammar';
 import { wordsOf } from './identifiers';
-import { type Binding, binds, isLocal, type Mention, type Scope } from './scopes';
+import { memoised } from './memoised';
+import { type Binding, binds, isLocal, type Scope } from './scopes';
 
 /** Where the program looks variables up by name, at run time. */
 export interface Reflection {
@@ -23,7 +24,12 @@ const STRING_READERS = new Set('eval evaluate sql dmatrix dmatrices from_formula
 
 export function findReflection(names: Names, textOf: (span: Span) => string, file: Introspection): Reflection {
   const found: Reflection = { exposed: new Map(), shown: new Map(), quoted: new Map() };
-  const mentionOf = (node: SyntaxNode): Mention | undefined => names.mentions.find((other) => other.node === node);
+  const bindingOf = (node: SyntaxNode | undefined): Binding | undefined =>
+    node?.type === 'identifier' ? names.mentionAt.get(node.start)?.binding : undefined;
+  const holdsNamespace = memoised(({ mentions }: Binding) =>
+    mentions.filter(binds).every(({ node }) => isNamespace(valueAssignedTo(node))),
+  );
+  const searched = new Set<Binding>();
 
   function expose(scope: Scope, reader: string): void {
     if (found.exposed.has(scope)) return;
@@ -39,8 +45,8 @@ export function findReflection(names: Names, textOf: (span: Span) => string, fil
     if (!call || name === 'locals') return true;
     const [first, second] = argumentsOf(call);
     if (name === 'vars' || name === 'dir') return !first || first.type.endsWith('splat');
-    const writes = second?.type === 'identifier' ? mentionOf(second)?.binding?.mentions.filter(binds) : undefined;
-    return !(writes?.map(({ node }) => valueAssignedTo(node)) ?? [second]).every(isNamespace);
+    const variable = bindingOf(second);
+    return !(variable ? holdsNamespace(variable) : isNamespace(second));
   }
 
   function isNamespace(node: SyntaxNode | undefined): boolean {
@@ -53,8 +59,10 @@ export function findReflection(names: Names, textOf: (span: Span) => string, fil
     const [first] = call ? argumentsOf(call) : [];
     if (!first) return;
     const argument = first.type === 'keyword_argument' ? (childOf(first, 'value') ?? first) : first;
-    const writes = argument.type === 'identifier' ? mentionOf(argument)?.binding?.mentions.filter(binds) : undefined;
-    for (const source of writes?.map(({ node }) => node.parent!) ?? [argument]) {
+    const variable = bindingOf(argument);
+    if (variable && searched.has(variable)) return;
+    if (variable) searched.add(variable);
+    for (const source of variable?.mentions.filter(binds).map(({ node }) => node.parent!) ?? [argument]) {
       const strings = findAll(source, ({ type }) => type === 'string_content').map(textOf);
       // In pandas' `query`, a bare word is a column and `@word` is a variable.
       const code = name === 'query' ? (strings.join(' ').match(/@\s*\p{XID_Continue}+/gu) ?? []) : strings;

@@ -6,7 +6,7 @@ import { type Damage, findDamage } from './damage';
 import type { FileFacts } from './file-facts';
 import { ancestorsOf } from './functions';
 import { findReflection, type Reflection } from './reflection';
-import { type Binding, isLocal, type Mention, newScope } from './scopes';
+import { type Binding, isLocal, newScope } from './scopes';
 
 /** An outermost function with all that is nested in it. No local is seen beyond it, so it is analysed alone. */
 export interface Unit extends Names {
@@ -15,8 +15,6 @@ export interface Unit extends Names {
   file: FileFacts;
   damage: Damage | undefined;
   reflection: Reflection;
-  /** Mentions by where they start. */
-  mentionAt: Map<number, Mention>;
   /** The variables of each `def`, by where it starts, in order of declaration. */
   locals: Map<number, Binding[]>;
 }
@@ -56,9 +54,8 @@ export function readUnit(parsed: ParsedText, { node, className }: UnitRoot, file
     text,
     textOf,
     file,
-    damage: findDamage(root, text, node.hasError),
+    damage: findDamage(parsed, node, root),
     reflection: findReflection(names, textOf, file.introspection),
-    mentionAt: new Map(names.mentions.map((mention) => [mention.node.start, mention])),
     locals,
   };
 }
