@@ -32,7 +32,12 @@ export class SourceFile implements Disposable {
     private readonly surroundings: Surroundings,
     previous?: Analysis,
   ) {
-    this.analysis = language.rules.analyse(parsed, language.parse, surroundings, previous);
+    try {
+      this.analysis = language.rules.analyse(parsed, language.parse, surroundings, previous);
+    } catch (error) {
+      parsed[Symbol.dispose]();
+      throw error;
+    }
   }
 
   get text(): string {

@@ -1,6 +1,5 @@
 import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
 import { InputError } from '../errors';
-import { LIMITS } from '../limits';
 import { runtime, startRuntime } from './runtime';
 
 const MIB = 1024 * 1024;
@@ -27,9 +26,6 @@ export class BoundedParser {
   constructor(private readonly grammar: Grammar) {}
 
   parse(text: string, previous?: Tree): Tree {
-    if (text.length > LIMITS.fileCharacters) {
-      throw new InputError(`The file is longer than the limit of ${LIMITS.fileCharacters} characters.`);
-    }
     const parser = (this.parser ??= new Parser().setLanguage(this.grammar));
     const heap = runtime.wasmMemory;
     // Ordinary code is read about once, and takes about 20 bytes a character; a table of digits takes about 100.

@@ -1,51 +1,51 @@
 import { Edit, type Node, type Point, type Tree } from 'web-tree-sitter';
+import { InputError } from '../errors';
+import { LIMITS } from '../limits';
 import { copyNode } from './copy';
 import { countAtMost, differenceOf, type Span, type TextEdit } from './edits';
 import type { SyntaxNode } from './node';
 import type { BoundedParser } from './parser';
 
-/** A text and its tree, which lives in WebAssembly memory until this is disposed. It never changes. */
+/**
+ * A text and its tree, which lives in WebAssembly memory until this is disposed. It never changes. The text is parsed
+ * when its tree is first read, which throws an InputError past the limits.
+ */
 export class ParsedText implements Disposable {
   private rowStarts: number[] | undefined;
-  private readonly tree: Tree;
+  private tree: Tree | undefined;
 
-  /** `change` is what was replaced in the previous version, for a text that came from `edited`. */
+  /**
+   * For a text that came from `edited`, `change` is what was replaced in the previous version, and `outdated` is an
+   * earlier version's tree with the changes since marked on it.
+   */
   constructor(
     private readonly parser: BoundedParser,
     readonly text: string,
-    previous?: Tree,
+    private outdated?: Tree,
     readonly change?: TextEdit,
   ) {
-    this.tree = parser.parse(text, previous);
+    if (text.length > LIMITS.fileCharacters) {
+      outdated?.delete();
+      throw new InputError(`The file is longer than the limit of ${LIMITS.fileCharacters} characters.`);
+    }
   }
 
   /** Tree-sitter's own root, for searching a whole file. Its nodes die with this object; `copy` makes lasting ones. */
   get root(): Node {
+    if (!this.tree) {
+      this.tree = this.parser.parse(this.text, this.outdated);
+      this.outdated?.delete();
+      this.outdated = undefined;
+    }
     return this.tree.rootNode;
   }
 
-  /** Parses a new version of the text, reusing what did not change. This version stays usable. */
+  /** A new version of the text, whose parse reuses what did not change. This version stays usable. */
   edited(text: string): ParsedText {
     const change = differenceOf(this.text, text);
-    const startPosition = this.pointAt(change.start);
-    const rows = change.text.split('\n');
-    const column = rows.at(-1)!.length + (rows.length === 1 ? startPosition.column : 0);
-    const tree = this.tree.copy();
-    try {
-      tree.edit(
-        new Edit({
-          startIndex: change.start,
-          oldEndIndex: change.end,
-          newEndIndex: change.start + change.text.length,
-          startPosition,
-          oldEndPosition: this.pointAt(change.end),
-          newEndPosition: { row: startPosition.row + rows.length - 1, column },
-        }),
-      );
-      return new ParsedText(this.parser, text, tree, change);
-    } finally {
-      tree.delete();
-    }
+    const outdated = (this.tree ?? this.outdated)?.copy();
+    outdated?.edit(this.editOf(change));
+    return new ParsedText(this.parser, text, outdated, change);
   }
 
   /** Nodes of these types, in source order; with `within`, those that overlap or touch it. */
@@ -76,7 +76,21 @@ export class ParsedText implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.tree.delete();
+    (this.tree ?? this.outdated)?.delete();
+  }
+
+  private editOf(change: TextEdit): Edit {
+    const startPosition = this.pointAt(change.start);
+    const rows = change.text.split('\n');
+    const column = rows.at(-1)!.length + (rows.length === 1 ? startPosition.column : 0);
+    return new Edit({
+      startIndex: change.start,
+      oldEndIndex: change.end,
+      newEndIndex: change.start + change.text.length,
+      startPosition,
+      oldEndPosition: this.pointAt(change.end),
+      newEndPosition: { row: startPosition.row + rows.length - 1, column },
+    });
   }
 
   /** Tree-sitter's rows end at a line feed only, unlike an editor's lines. */
