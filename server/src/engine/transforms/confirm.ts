@@ -22,7 +22,7 @@ export function confirmBindings(file: SourceFile, edits: TextEdit[]): Outcome {
   const moved = offsetMapper(edits);
   const isInserted = insertedTest(edits);
   const within = { start: moved(touched[0]!.nameSpan.start), end: moved(touched.at(-1)!.nameSpan.end) };
-  const twins = new Map(after.analysis.functions(within).map((twin) => [twin.nameSpan.start, twin]));
+  const twins = new Map(functionsOver(after, within).map((twin) => [twin.nameSpan.start, twin]));
 
   for (const fn of touched) {
     const twin = twins.get(moved(fn.nameSpan.start));
@@ -54,10 +54,15 @@ function mentions(file: SourceFile, fn: SourceFunction): number[][] {
   return file.analysis.variables(fn).map(({ occurrences }) => occurrences.map(({ start }) => start));
 }
 
+/** At least those that touch the span. For much of a file, the whole list is quicker, and is often known already. */
+function functionsOver({ analysis, text }: SourceFile, span: Span): SourceFunction[] {
+  return analysis.functions(span.end - span.start > text.length / 4 ? undefined : span);
+}
+
 function touchedFunctions(file: SourceFile, edits: TextEdit[]): SourceFunction[] {
   const starts = sortEdits(edits).map(({ start }) => start);
   let next = 0;
-  return file.analysis.functions({ start: starts[0]!, end: starts.at(-1)! }).filter((fn) => {
+  return functionsOver(file, { start: starts[0]!, end: starts.at(-1)! }).filter((fn) => {
     while (next < starts.length && starts[next]! <= fn.start) next++;
     return next < starts.length && starts[next]! < fn.end;
   });
