@@ -32,7 +32,7 @@ export default ts.config(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  layer('client/**', ['**/server/src/*', '!**/server/src/protocol', ...LSP, ...ONNX]),
+  layer('client/**', ['**/server/src/*', '!**/server/src/protocol', '!**/server/src/display', ...LSP, ...ONNX]),
   layer('server/src/engine/**', [
     ...['host', 'inference', 'datasets', 'lsp', 'cli', 'protocol'].flatMap(folder),
     ...['node:*', '!node:crypto', 'comlink'],

@@ -8,17 +8,24 @@ const require = createRequire(import.meta.url);
 const root = path.join(import.meta.dirname, '..');
 const dist = path.join(root, 'dist');
 
-const common = { absWorkingDir: root, outdir: dist, bundle: true, write: false, logLevel: 'warning' };
+// Only a package is minified: a checkout's stack traces should be readable.
+const minify = process.argv.includes('--minify');
+const common = { absWorkingDir: root, outdir: dist, bundle: true, write: false, minify, logLevel: 'warning' };
 const bundles = await Promise.all([
   build({
     ...common,
-    entryPoints: { cli: 'server/src/cli/main.ts', inference: 'server/src/inference/child.ts' },
+    entryPoints: {
+      extension: 'client/src/extension.ts',
+      cli: 'server/src/cli/main.ts',
+      inference: 'server/src/inference/child.ts',
+    },
     platform: 'node',
     target: 'node20',
     external: ['vscode', 'onnxruntime-node'],
     // The ES module build of web-tree-sitter needs import.meta.url, which a CommonJS bundle lacks.
     alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
   }),
+  build({ ...common, entryPoints: { panel: 'client/src/panel/view/main.tsx' }, target: 'chrome122' }),
 ]);
 
 /** Replaces a file in one step, so that a running server never reads half of it. */

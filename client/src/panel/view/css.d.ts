@@ -1,0 +1,2 @@
+/** esbuild gathers imported styles into dist/panel.css. */
+declare module '*.css';

@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import type { ModelChoice, Reading } from '../../../../server/src/protocol';
+import { send } from './host';
+import { Scores } from './parts';
+import { toneOf } from './predictions';
+
+export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
+  const { available, selected, problem } = models;
+  const model = available.find(({ id }) => id === selected);
+  const options = model ? available : [{ id: selected, name: selected }, ...available];
+  return (
+    <header>
+      <Picker label="Model" setting="model" value={selected} options={options} />
+      {problem ? (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      ) : (
+        <p class="note">{[model?.description, ...(model?.caveats ?? [])].join(' ')}</p>
+      )}
+    </header>
+  );
+}
+
+export function Comparison({ models, readings }: { models: ModelChoice; readings: Reading[] }): JSX.Element {
+  const others = models.available.filter(({ id }) => id !== models.selected);
+  if (others.length === 0) return <p class="note">Add a second model in the setting Model Folders to compare two.</p>;
+  const options = [{ id: 'none', name: 'No second model' }, ...others];
+  return (
+    <>
+      <Picker label="Against" setting="compareWith" value={models.compared ?? 'none'} options={options} />
+      {readings.length > 1 && (
+        <div class="columns comparison">
+          {readings.map((reading) => (
+            <div>
+              <h3 class="model">{reading.model}</h3>
+              {reading.problem && <p class="problem">{reading.problem}</p>}
+              {reading.before && <Scores title="Before" tone="before" scores={reading.before.slice(0, 1)} />}
+              <Scores
+                title={reading.before ? 'After' : 'Now'}
+                tone={toneOf(reading)}
+                scores={reading.now.slice(0, 2)}
+              />
+            </div>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Picker(props: {
+  label: string;
+  setting: 'model' | 'compareWith';
+  value: string;
+  options: { id: string; name: string }[];
+}): JSX.Element {
+  const { label, setting, value, options } = props;
+  return (
+    <label class="field">
+      {label}
+      <select
+        value={value}
+        onChange={({ currentTarget }) => send({ type: 'select', setting, id: currentTarget.value })}
+      >
+        {options.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,98 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatScore } from '../../../../server/src/display';
+import type { PanelState, Suggestion } from '../../../../server/src/protocol';
+import { send } from './host';
+
+const SHOWN_AT_FIRST = 3;
+
+export function Suggestions({ search, labels }: { search: PanelState['search']; labels?: string[] }): JSX.Element {
+  const [typed, setTyped] = useState('');
+  const [all, setAll] = useState(false);
+  const { running, suggestions, notice, target } = search;
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    send({ type: 'search', target: typed.trim() || undefined });
+  };
+  const hidden = suggestions.length - SHOWN_AT_FIRST;
+  return (
+    <>
+      <form class="field" onSubmit={submit}>
+        <input
+          aria-label="Make the model predict"
+          placeholder="Make the model predict…"
+          list="labels"
+          spellcheck={false}
+          value={typed}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
+        <datalist id="labels">
+          {labels?.map((label) => (
+            <option value={label} />
+          ))}
+        </datalist>
+        <button class="secondary">Search</button>
+      </form>
+      <ol class="suggestions" aria-busy={running}>
+        {(all ? suggestions : suggestions.slice(0, SHOWN_AT_FIRST)).map((suggestion, at) => (
+          <Item key={`${at} ${suggestion.summary}`} suggestion={suggestion} />
+        ))}
+      </ol>
+      <p class={running ? 'note searching' : 'note'} role="status">
+        {running ? (
+          <>
+            {target ? `Searching for ${target}… ` : 'Searching… '}
+            <button class="link" onClick={() => send({ type: 'stop' })}>
+              Stop
+            </button>
+          </>
+        ) : (
+          <>
+            {notice ?? (suggestions.length === 0 && 'No safe edit was found for this function.')}{' '}
+            {hidden > 0 && (
+              <button class="link" onClick={() => setAll(!all)}>
+                {all ? 'Show fewer' : `Show ${hidden} more`}
+              </button>
+            )}
+          </>
+        )}
+      </p>
+    </>
+  );
+}
+
+function Item({ suggestion }: { suggestion: Suggestion }): JSX.Element {
+  const { summary, prediction, succeeds, change, diff } = suggestion;
+  const indentation = Math.min(
+    ...diff.flatMap(({ removed, added }) => [...removed, ...added]).map((line) => /\S/.exec(line)?.index ?? Infinity),
+  );
+  return (
+    <li>
+      <details>
+        <summary title={summary}>
+          <span class="what">{summary}</span>
+          <code class={succeeds ? 'outcome changed' : 'outcome'}>→ {formatScore(prediction)}</code>
+        </summary>
+        <pre class="diff" tabIndex={0} aria-label="Changed lines">
+          {diff.map(({ removed, added }) => (
+            <div>
+              {removed.map((line) => (
+                <del>- {line.slice(indentation)}</del>
+              ))}
+              {added.map((line) => (
+                <ins>+ {line.slice(indentation)}</ins>
+              ))}
+            </div>
+          ))}
+        </pre>
+      </details>
+      <button
+        class={succeeds ? '' : 'secondary'}
+        aria-label={`Apply: ${summary}`}
+        onClick={() => send({ type: 'apply', change })}
+      >
+        Apply
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,46 @@
+import java.io.BufferedReader;
+import java.io.FileReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The hint after each method is the model's guess at its name. Open the code actions on a variable to change it. */
+public class Statistics {
+    static int sum(int[] values) {
+        int sum = 0;
+        for (int value : values) {
+            sum += value;
+        }
+        return sum;
+    }
+
+    static int indexOf(String[] items, String target) {
+        for (int index = 0; index < items.length; index++) {
+            if (items[index].equals(target)) {
+                return index;
+            }
+        }
+        return -1;
+    }
+
+    static List<String> readLines(String file) throws IOException {
+        List<String> lines = new ArrayList<>();
+        try (BufferedReader reader = new BufferedReader(new FileReader(file))) {
+            String line;
+            while ((line = reader.readLine()) != null) {
+                lines.add(line);
+            }
+        }
+        return lines;
+    }
+
+    static boolean contains(int[] array, int key) {
+        boolean found = false;
+        for (int element : array) {
+            if (element == key) {
+                found = true;
+            }
+        }
+        return found;
+    }
+}

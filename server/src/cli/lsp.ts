@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from '../lsp/server';
+
+export function register(program: Command): void {
+  program
+    .command('lsp')
+    .description('run the language server')
+    .option('--stdio', 'talk over standard input and output, which is the default')
+    .option('--clientProcessId <pid>', 'stop when this process does')
+    .action(() => serve(createConnection(process.stdin, process.stdout)));
+}

@@ -1,0 +1,22 @@
+// How figures and foreign text are written, wherever the server, the extension or the panel shows them.
+import type { Score, VariableEffect } from './protocol';
+
+export function formatScore({ label, probability }: Score): string {
+  return `${label.replace(/\s+/g, ' ') || '(no name)'} ${probability.toFixed(2)}`;
+}
+
+export function formatEffect(effect: number): string {
+  return effect.toFixed(2).replace(/^-(?=0\.00)/, '');
+}
+
+/** Each effect as a share of the largest. The floor keeps a function whose names hardly matter from looking dramatic. */
+export function shareOf(variables: VariableEffect[]): (variable: VariableEffect) => number {
+  const size = ({ effect = 0 }: VariableEffect): number => Math.abs(effect);
+  const largest = variables.reduce((most, variable) => Math.max(most, size(variable)), 0.05);
+  return (variable) => size(variable) / largest;
+}
+
+/** Breaks up the two things that editors interpret in otherwise plain messages and menus: links, and `$(icons)`. */
+export function inert(text: string): string {
+  return text.replace(/([\]$])\(/g, '$1 (');
+}

@@ -1,0 +1,156 @@
+import { hash } from 'node:crypto';
+import type { Remote } from 'comlink';
+import { LRUCache } from 'lru-cache';
+import { messageOf } from '../engine/errors';
+import type { SourceFunction } from '../engine/languages/language';
+import type { Manifest } from '../engine/models/manifest';
+import type { Prediction } from '../engine/models/model';
+import { TokenIndex } from '../engine/models/token-facts';
+import type { TokenTable } from '../engine/models/token-table';
+import type { ModelFolder } from '../host/models';
+import { type InferenceProcess, ModelCrash } from '../inference/process';
+import type { Tasks } from '../inference/tasks';
+import type { SearchRequest } from '../inference/tasks/suggest';
+import type { OpenDocument } from './document';
+
+/** Functions in one call. Other requests get their turn between calls. */
+const BATCH = 16;
+/** No model should take this long over one batch, even on a busy machine. */
+const HUNG_AFTER_MS = 60_000;
+
+let searches = 0;
+
+export interface Vocabulary {
+  table: TokenTable;
+  index: TokenIndex;
+}
+
+/** Effects by the offset of each variable's declaration within its function. */
+export type Effects = Map<number, number>;
+
+/**
+ * A model in use, with its answers cached by function text. A call that fails gives undefined and sets `problem`;
+ * failures aren't cached, so the next request tries again.
+ */
+export class ActiveModel {
+  readonly path: string;
+  readonly manifest: Manifest;
+  private readonly predictions = new LRUCache<string, Promise<Prediction | undefined>>({ max: 4096 });
+  private readonly effectsByText = new LRUCache<string, Promise<Effects | undefined>>({ max: 512 });
+  private readonly vocabularies = new Map<string, Promise<Vocabulary | undefined>>();
+  /** By kind of call, so that a model which fails at only one kind doesn't seem to recover and fail by turns. */
+  private readonly failures = new Map<string, string>();
+
+  constructor(
+    folder: ModelFolder,
+    private readonly child: InferenceProcess,
+    private readonly onHealthChange: (problem: string | undefined) => void,
+  ) {
+    this.path = folder.path;
+    this.manifest = folder.manifest;
+  }
+
+  get problem(): string | undefined {
+    return this.failures.values().next().value;
+  }
+
+  /** Whether a text's prediction is at hand or on its way. */
+  knows(text: string): boolean {
+    return this.predictions.has(keyOf(text, 1));
+  }
+
+  /** Earlier texts are answered first. Once `wanted` turns false, those not yet started give undefined. */
+  async predict(texts: string[], top = 1, wanted = (): boolean => true): Promise<(Prediction | undefined)[]> {
+    const keys = texts.map((text) => keyOf(text, top));
+    const answers = keys.map((key) => this.predictions.get(key));
+    const missing = keys.flatMap((_, at) => (answers[at] ? [] : [at]));
+    for (let from = 0; from < missing.length && wanted(); from += BATCH) {
+      const part = missing.slice(from, from + BATCH);
+      const asked = part.map((at) => texts[at]!);
+      const batch = this.call('predict', (tasks) => tasks.predict(this.path, asked, top));
+      part.forEach((at, index) => {
+        answers[at] = remember(this.predictions, keys[at]!, async () => (await batch)?.[index]);
+      });
+      if (!(await batch)) break;
+    }
+    return Promise.all(answers.map(async (answer) => answer));
+  }
+
+  vocabulary(): Promise<Vocabulary | undefined> {
+    return remember(this.vocabularies, this.path, async () => {
+      const table = await this.call('tokens', (tasks) => tasks.tokenTable(this.path));
+      return table && { table, index: new TokenIndex(table) };
+    });
+  }
+
+  /** `fn` must be within the limits. */
+  effects(document: OpenDocument, fn: SourceFunction): Promise<Effects | undefined> {
+    return remember(this.effectsByText, keyOf(document.textOf(fn), 0), async () => {
+      const request = this.requestAt(document, fn.nameSpan.start);
+      const found = await this.call('effects', (tasks) => tasks.variableEffects(request));
+      return found && new Map(found.variables.map(({ declaration, effect }) => [declaration.start - fn.start, effect]));
+    });
+  }
+
+  requestAt(document: OpenDocument, offset: number): SearchRequest {
+    const { text, path, language } = document;
+    return {
+      id: ++searches,
+      document: { key: text.uri, text: text.getText(), path, language: language.id },
+      model: this.path,
+      offset,
+    };
+  }
+
+  private async call<T>(kind: string, request: (tasks: Remote<Tasks>) => Promise<T>): Promise<T | undefined> {
+    const failing = this.failures.size > 0;
+    let hung = false;
+    const watchdog = setTimeout(() => {
+      hung = true;
+      this.child[Symbol.dispose]();
+    }, HUNG_AFTER_MS);
+    try {
+      const result = await this.child.call(request).catch((error: unknown) => {
+        // The child is shared, so what stopped it may have been another model, or a search.
+        if (error instanceof ModelCrash && !failing && !hung) return this.child.call(request);
+        throw error;
+      });
+      if (this.failures.delete(kind) && this.failures.size === 0) this.onHealthChange(undefined);
+      return result;
+    } catch (error) {
+      const first = this.failures.size === 0;
+      const cause = hung ? `It gave no answer in ${HUNG_AFTER_MS / 1000} seconds.` : messageOf(error);
+      this.failures.set(kind, `Misnomer can't run the model ${this.manifest.name}. ${cause}`);
+      if (first) this.onHealthChange(this.problem);
+      return undefined;
+    } finally {
+      clearTimeout(watchdog);
+    }
+  }
+}
+
+/** A digest, because a slice of a document would keep that whole version of it in memory. */
+function keyOf(text: string, top: number): string {
+  return hash('sha256', text, 'base64') + top;
+}
+
+interface Cache<T> {
+  get(key: string): T | undefined;
+  set(key: string, value: T): unknown;
+  delete(key: string): unknown;
+}
+
+function remember<T>(
+  cache: Cache<Promise<T | undefined>>,
+  key: string,
+  compute: () => Promise<T | undefined>,
+): Promise<T | undefined> {
+  const cached = cache.get(key);
+  if (cached) return cached;
+  const fresh = compute().then((value) => {
+    if (value === undefined) cache.delete(key);
+    return value;
+  });
+  cache.set(key, fresh);
+  return fresh;
+}

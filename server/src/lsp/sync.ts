@@ -1,0 +1,42 @@
+import { MessageType } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { languageOfPath } from '../engine/languages/catalogue';
+import { LANGUAGE_IDS } from '../engine/languages/language';
+import { loadLanguage } from '../host/languages';
+import { OpenDocument } from './document';
+import type { Session } from './session';
+
+/** Keeps the session's documents in step with the client's. Grammars load first, so that nothing waits later. */
+export async function registerSync(session: Session): Promise<void> {
+  const { connection, documents } = session;
+  const languages = await Promise.all(LANGUAGE_IDS.map(loadLanguage));
+
+  const close = (uri: string): void => {
+    documents.get(uri)?.[Symbol.dispose]();
+    documents.delete(uri);
+  };
+  const tellProblem = ({ problem, text }: OpenDocument): void => {
+    const name = URI.parse(text.uri).path.split('/').at(-1);
+    if (problem && session.settings.enabled) session.tell(`Misnomer skips ${name}. ${problem}`, MessageType.Warning);
+  };
+
+  connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
+    close(uri);
+    // Editors call a .h file C++, so the name decides where the client's language is not one of ours.
+    const wanted = LANGUAGE_IDS.find((id) => id === languageId) ?? languageOfPath(URI.parse(uri).path);
+    const language = languages.find(({ id }) => id === wanted);
+    if (!language) return;
+    const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), language);
+    documents.set(uri, document);
+    tellProblem(document);
+  });
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    const document = documents.get(uri);
+    if (!document) return;
+    const told = document.problem !== undefined;
+    document.update(contentChanges, version);
+    if (!told) tellProblem(document);
+  });
+  connection.onDidCloseTextDocument(({ textDocument }) => close(textDocument.uri));
+}

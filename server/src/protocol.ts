@@ -1,0 +1,205 @@
+// What the extension, its panel and the server say to each other beyond standard LSP.
+// Any string here can come from the user's code or a model's files, so show it as text.
+import {
+  NotificationType0,
+  type Position,
+  type Range,
+  RequestType,
+  type TextEdit,
+} from 'vscode-languageserver-protocol';
+import type { LanguageId } from './engine/languages/language';
+import type { TokenFacts, Zone } from './engine/models/token-table';
+
+export type { TokenFacts, Zone };
+
+export interface InitializationOptions {
+  /** The `misnomer` section of the settings. */
+  settings?: unknown;
+  /** Set by Misnomer's own extension, which has the `ClientCommand`s and follows command links. */
+  extension?: boolean;
+}
+
+/** Run by `workspace/executeCommand`. docs/other-clients.md lists their arguments. */
+export const ServerCommand = {
+  apply: 'misnomer.apply',
+  makePredict: 'misnomer.makePredict',
+  pinBaseline: 'misnomer.pinBaseline',
+  resetBaseline: 'misnomer.resetBaseline',
+  revertToBaseline: 'misnomer.revertToBaseline',
+  cancel: 'misnomer.cancel',
+  reloadModels: 'misnomer.reloadModels',
+} as const;
+
+export const ClientCommand = {
+  attackHere: 'misnomer.attackHere',
+  attackFolder: 'misnomer.attackFolder',
+  openExamples: 'misnomer.openExamples',
+  openReport: 'misnomer.openReport',
+  showResultDiff: 'misnomer.showResultDiff',
+  pickModel: 'misnomer.pickModel',
+  toggle: 'misnomer.toggle',
+} as const;
+
+export const ACTION_KIND = 'refactor.rewrite.misnomer';
+
+/** A place in a document. With a `version`, it means nothing in any other version. */
+export interface Cursor {
+  uri: string;
+  position: Position;
+  version?: number;
+}
+
+/** Edits for one version of one document. The server gives each version of each document its own `revision`. */
+export interface Change {
+  uri: string;
+  revision: number;
+  edits: TextEdit[];
+}
+
+export interface Score {
+  label: string;
+  probability: number;
+}
+
+export interface ModelSummary {
+  /** What a setting holds to choose it: a bundled name or a folder. */
+  id: string;
+  name: string;
+  description: string;
+  /** What to keep in mind when reading its answers. */
+  caveats: string[];
+  /** All its possible answers, if it has a fixed set. */
+  labels?: string[];
+}
+
+export interface ModelChoice {
+  language: LanguageId;
+  available: ModelSummary[];
+  selected: string;
+  compared?: string;
+  /** Why the selected model gives no answers, if it doesn't. */
+  problem?: string;
+}
+
+/** What one model says of one function, best answer first. */
+export interface Reading {
+  model: string;
+  /** For the baseline, if the function differs from it. */
+  before?: Score[];
+  now: Score[];
+  /** The function runs past the model's window. */
+  truncated: boolean;
+  problem?: string;
+}
+
+export interface FunctionReport {
+  name: string;
+  /** The function's name, in the version that was read. */
+  cursor: Cursor;
+  edited: boolean;
+  pinned: boolean;
+  /** The selected model's, then that of the model it is compared with. */
+  readings: Reading[];
+  tokens: (TokenFacts & { local: boolean })[];
+}
+
+export interface VariableEffect {
+  name: string;
+  occurrences: Range[];
+  /** How far the probability of the prediction falls without this name. */
+  effect?: number;
+  refusal?: string;
+}
+
+/** Every token of a model's vocabulary, in columns. */
+export interface TokenCloud {
+  frequencies: number[];
+  norms: number[];
+  zones: (Zone | undefined)[];
+}
+
+export interface Suggestion {
+  /** What it does: "Rename total to ftp". */
+  summary: string;
+  prediction: Score;
+  /** The prediction's answer differs from the present one, or is the target if there was one. */
+  succeeds: boolean;
+  change: Change;
+  diff: { removed: string[]; added: string[] }[];
+}
+
+export interface SuggestionList {
+  suggestions: Suggestion[];
+  /** Why the list is empty or cut short. */
+  notice?: string;
+}
+
+export interface FolderResult {
+  uri: string;
+  line: number;
+  name: string;
+  status: 'succeeded' | 'failed';
+  description: string;
+  before: Score;
+  after: Score;
+  original: string;
+  adversarial: string;
+}
+
+export interface FolderRun {
+  model: string;
+  attempted: number;
+  succeeded: number;
+  /** With a name of random words in the same place. */
+  controlSucceeded: number;
+  skipped: number;
+  results: FolderResult[];
+  /** The path of report.html. */
+  report: string;
+}
+
+export interface DocumentRanges {
+  uri: string;
+  ranges: Range[];
+}
+
+/** Mentions of locals and parameters in the functions that touch the ranges. It needs no model. */
+export const LocalsRequest = new RequestType<DocumentRanges, Range[], void>('misnomer/locals');
+/** The parts of those functions that lie past the model's window. */
+export const UnseenRequest = new RequestType<DocumentRanges, Range[], void>('misnomer/unseen');
+/** The variables of the function at the cursor, largest effect first. */
+export const EffectsRequest = new RequestType<Cursor, VariableEffect[], void>('misnomer/effects');
+export const ReportRequest = new RequestType<Cursor, FunctionReport | null, void>('misnomer/report');
+export const SuggestRequest = new RequestType<Cursor & { target?: string }, SuggestionList, void>('misnomer/suggest');
+export const ModelsRequest = new RequestType<{ uri: string }, ModelChoice | null, void>('misnomer/models');
+export const CloudRequest = new RequestType<{ uri: string }, TokenCloud | null, void>('misnomer/cloud');
+/** Null if it was cancelled or failed, which the server has then said. */
+export const AttackFolderRequest = new RequestType<
+  { folder: string; out: string; language: LanguageId },
+  FolderRun | null,
+  void
+>('misnomer/attackFolder');
+/** Answers may have changed without an edit: a setting, a baseline or a model's health did. */
+export const ChangedNotification = new NotificationType0('misnomer/changed');
+
+/** The extension sends the panel any subset of these fields, as each becomes known. */
+export interface PanelState {
+  enabled: boolean;
+  /** Null without a file in a supported language. */
+  models: ModelChoice | null;
+  /** Null outside a function. */
+  report: FunctionReport | null;
+  effects: VariableEffect[];
+  cloud: TokenCloud | null;
+  search: SuggestionList & { running: boolean; target?: string };
+}
+
+export type PanelMessage =
+  | { type: 'ready' }
+  | { type: 'select'; setting: 'model' | 'compareWith'; id: string }
+  | { type: 'search'; target?: string }
+  | { type: 'stop' }
+  | { type: 'apply'; change: Change }
+  | { type: 'reveal'; range: Range }
+  | { type: 'baseline'; command: 'pinBaseline' | 'resetBaseline' | 'revertToBaseline'; cursor: Cursor }
+  | { type: 'command'; command: 'toggle' | 'openExamples' };
