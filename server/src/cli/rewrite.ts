@@ -1,13 +1,18 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { fileUnits, type Input, openInput, type SourcePath } from '../datasets/input';
+import { fileUnits, type Input, openInput, rowUnits, type SourcePath } from '../datasets/input';
+import { storedAs, withLinesReplaced } from '../datasets/json-lines';
 import { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
+import type { Unit } from '../datasets/units';
 import type { Naming } from '../engine/attacks/names';
 import { InputError } from '../engine/errors';
+import { LANGUAGES } from '../engine/languages/catalogue';
+import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
 import { NEUTRAL_WORDS } from '../engine/transforms/neutral-words';
 import { type Transform, TRANSFORMS } from '../engine/transforms/rewrite';
 import { DEFAULT_MODELS, findModel } from '../host/models';
+import type { RewrittenUnit } from '../inference/tasks/rewrite';
 import { runBatch } from './batch';
 import { addNameOptions, chooseNames, type NameOptions } from './name-options';
 import { seedOption, threadsOption } from './options';
@@ -21,10 +26,14 @@ interface Options extends NameOptions {
   seed: number;
   all?: boolean;
   model?: string;
+  language?: LanguageId;
   verify?: boolean;
   compilerArg?: string[];
   json?: boolean;
 }
+
+/** Something to write under `--out`, as `name`. */
+type Target = SourcePath | { kind: 'dataset'; path: string; name: string; language: LanguageId };
 
 interface Verification {
   verified: number;
@@ -36,10 +45,16 @@ export function register(program: Command): void {
   const command = program
     .command('rewrite')
     .description('transform every function that can safely take it, with no model, and write whole files')
-    .argument('<inputs...>', 'source files or folders')
+    .argument('<inputs...>', 'source files, folders, or data sets (.jsonl or .jsonl.gz)')
     .addOption(new Option('--transform <kind>', 'the edit').choices(TRANSFORMS).makeOptionMandatory())
     .requiredOption('--out <folder>', 'where the files go, under their own names')
     .addOption(seedOption())
+    .addOption(
+      new Option(
+        '--language <language>',
+        "read only this language (default for a data set: the model's, or C)",
+      ).choices(LANGUAGE_IDS),
+    )
     .option('--all', 'rename every variable, not one in each function')
     .option('--model <name|folder>', "take the names' words from this model (default: a neutral list)");
   addNameOptions(command)
@@ -55,6 +70,7 @@ export function register(program: Command): void {
       `
 Examples:
   misnomer rewrite src/ --transform rename --model java-names --out augmented/
+  misnomer rewrite train.jsonl --transform rename --model java-names --out augmented/
   misnomer rewrite lib/*.c --transform dead-code --out out/ --verify --compiler-arg=-Iinclude`,
     )
     .action(rewrite);
@@ -64,27 +80,44 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
   const { transform, out, seed, threads, all = false } = options;
   if (all && transform !== 'rename') throw new InputError('--all goes only with --transform rename.');
   const inputs = paths.map(openInput);
-  const dataset = inputs.find(({ kind }) => kind === 'dataset');
-  if (dataset) throw new InputError(`${dataset.path} is a data set, and rewrite takes source files and folders.`);
-  const sources = new Map(withDistinctNames(inputs).map((source) => [source.path, source]));
+  const targets = withDistinctNames(inputs.flatMap((input) => targetsOf(input, options)));
+  if (options.verify && targets.some(({ kind }) => kind === 'dataset')) {
+    throw new InputError("--verify compiles whole files, so it can't check a data set.");
+  }
   const outputs = new Outputs(inputs);
-  for (const { name } of sources.values()) outputs.check(path.join(out, name));
+  for (const { name } of targets) outputs.check(path.join(out, name));
 
-  const recipe = { transform, seed, all, naming: await namingOf(options, inputs[0]!) };
+  const recipe = { transform, seed, all, naming: await namingOf(options, languageOf(inputs[0]!, options)) };
   const skips = new Skips();
   const counts = { files: 0, functions: 0, rewritten: 0, changes: 0 };
-  const pairs: Pair[] = [];
-  const units = fileUnits([...sources.values()]);
-  for await (const files of runBatch(units, (tasks, chunk) => tasks.rewriteFiles(chunk, recipe), { threads, skips })) {
-    for (const file of files) {
-      const { name, language } = sources.get(file.path)!;
-      await outputs.write(path.join(out, name), file.text);
-      pairs.push({ language, original: path.resolve(file.path), rewritten: path.resolve(out, name) });
-      counts.files++;
-      for (const key of ['functions', 'rewritten', 'changes'] as const) counts[key] += file[key];
+  let read = 0;
+  async function* rewritten(units: AsyncIterable<Unit> | Unit[]): AsyncGenerator<RewrittenUnit> {
+    for await (const results of runBatch(units, (tasks, chunk) => tasks.rewriteUnits(chunk, recipe), {
+      threads,
+      skips,
+    })) {
+      for (const result of results) {
+        read++;
+        for (const key of ['functions', 'rewritten', 'changes'] as const) counts[key] += result[key];
+        yield result;
+      }
     }
   }
-  skips.report(counts.files);
+
+  const sources = new Map(targets.filter((target) => target.kind === 'file').map((source) => [source.path, source]));
+  const pairs: Pair[] = [];
+  for await (const file of rewritten(fileUnits([...sources.values()]))) {
+    const { name, language } = sources.get(file.path)!;
+    await outputs.write(path.join(out, name), file.bytes);
+    pairs.push({ language, original: path.resolve(file.path), rewritten: path.resolve(out, name) });
+    counts.files++;
+  }
+  for (const { path: dataset, name, language } of targets.filter(({ kind }) => kind === 'dataset')) {
+    const lines = withLinesReplaced(dataset, rewritten(rowUnits(dataset, language)));
+    await outputs.write(path.join(out, name), storedAs(name, lines));
+    counts.files++;
+  }
+  skips.report(read);
   const functions = `${counts.rewritten.toLocaleString('en')} of ${counted(counts.functions, 'function')}`;
   say(
     `Made ${counted(counts.changes, 'change')} in ${functions}, and wrote ${counted(counts.files, 'file')} to ${out}`,
@@ -99,12 +132,27 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
   }
 }
 
+function languageOf(input: Input, { language, model }: Options): LanguageId {
+  return language ?? (model === undefined ? input.languages[0]! : findModel(model).manifest.language);
+}
+
+function targetsOf(input: Input, options: Options): Target[] {
+  if (input.kind === 'dataset') {
+    const language = languageOf(input, options);
+    return [{ kind: 'dataset', path: input.path, name: path.basename(input.path), language }];
+  }
+  const { language } = options;
+  if (language === undefined) return input.sources;
+  if (!input.languages.includes(language)) throw new InputError(`${input.path} has no ${LANGUAGES[language].title}.`);
+  return input.sources.filter((source) => source.language === language);
+}
+
 /** Each file keeps its name within its input. If two would meet, all keep their paths from the folder that they share. */
-function withDistinctNames(inputs: Input[]): SourcePath[] {
-  const byPath = new Map(inputs.flatMap(({ sources }) => sources).map((source) => [path.resolve(source.path), source]));
+function withDistinctNames(targets: Target[]): Target[] {
+  const byPath = new Map(targets.map((target) => [path.resolve(target.path), target]));
   // Some file systems ignore case.
   const names = new Set([...byPath.values()].map(({ name }) => name.toLowerCase()));
-  if (inputs.length === 1 || names.size === byPath.size) return [...byPath.values()];
+  if (names.size === byPath.size) return [...byPath.values()];
 
   const files = [...byPath.keys()].map((file) => file.split(path.sep));
   let shared = 0;
@@ -115,11 +163,11 @@ function withDistinctNames(inputs: Input[]): SourcePath[] {
   }));
 }
 
-async function namingOf(options: Options, { languages }: Input): Promise<Naming> {
+async function namingOf(options: Options, language: LanguageId): Promise<Naming> {
   const { strategy, model, vocabulary, top, corpus, counts, surrogate } = options;
   if ((model ?? vocabulary ?? top ?? corpus ?? counts ?? surrogate) === undefined)
     return { strategy, words: NEUTRAL_WORDS };
-  const { words } = await chooseNames(options, findModel(model ?? DEFAULT_MODELS[languages[0]!]));
+  const { words } = await chooseNames(options, findModel(model ?? DEFAULT_MODELS[language]));
   return { strategy, words };
 }
 

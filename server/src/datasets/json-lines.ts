@@ -18,6 +18,11 @@ export interface Line {
   fraction: number;
 }
 
+interface Replacement {
+  line: number;
+  bytes: Uint8Array;
+}
+
 export function isDataset(path: string): boolean {
   return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path);
 }
@@ -57,6 +62,23 @@ export async function* readLines(path: string, longest = ROW_BYTES): AsyncGenera
     throw new InputError(`${path} can't be read after line ${line} (${causeOf(error)}).`);
   }
   if (length > 0) yield finish();
+}
+
+/** The file with some lines replaced, which must come in order. The rest are copied, even those that aren't rows. */
+export async function* withLinesReplaced(
+  path: string,
+  replacements: AsyncIterable<Replacement> | Iterable<Replacement>,
+): AsyncGenerator<Uint8Array> {
+  const lines = readLines(path, Infinity);
+  let read = 0;
+  for await (const { line, bytes } of replacements) {
+    for (; read < line; read++) {
+      const old = await lines.next();
+      if (old.done) throw new InputError(`${path} changed while it was being read.`);
+      yield old.value.line === line ? bytes : old.value.bytes!;
+    }
+  }
+  for await (const { bytes } of lines) yield bytes!;
 }
 
 export function isBlank({ bytes }: Line): boolean {
