@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { type Input, openInput, unitsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
 import type { LanguageId } from '../engine/languages/language';
-import type { CollectedFunction } from '../inference/tasks/extract';
+import type { CollectedFunction } from '../inference/tasks/collect';
 import { runBatch } from './batch';
 import { INPUT_HELP, languageOption, threadsOption } from './options';
 import { Skips } from './skips';

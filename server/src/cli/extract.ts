@@ -18,6 +18,13 @@ interface Options {
   threads: number;
 }
 
+const USUAL_FEATURES: Record<Task, ModelInput['kind']> = {
+  names: 'paths',
+  defect: 'subtokens',
+  clone: 'subtokens',
+  generate: 'words',
+};
+
 export function register(program: Command): void {
   program
     .command('extract')
@@ -27,13 +34,13 @@ export function register(program: Command): void {
     .addOption(languageOption())
     .addOption(new Option('--task <task>', 'what to learn (default: defect for C, otherwise names)').choices(TASKS))
     .addOption(
-      new Option('--features <kind>', 'what the model reads (default: paths for names, otherwise subtokens)').choices([
-        'paths',
-        'subtokens',
-      ]),
+      new Option(
+        '--features <kind>',
+        'what the model reads (default: paths for names, words for generate, otherwise subtokens)',
+      ).choices(['paths', 'subtokens', 'words']),
     )
     .option('--contexts <n>', 'paths to keep from one function', wholeNumber(1), 200)
-    .option('--window <n>', 'subtokens to keep from one function', wholeNumber(1), 8192)
+    .option('--window <n>', 'subtokens or words to keep from one text', wholeNumber(1), 8192)
     .addOption(threadsOption())
     .action(run);
 }
@@ -41,7 +48,7 @@ export function register(program: Command): void {
 async function run(path: string, options: Options): Promise<void> {
   const source = openInput(path);
   const { out, threads, contexts, window, language = source.languages[0]! } = options;
-  const { task = language === 'c' ? 'defect' : 'names', features = task === 'names' ? 'paths' : 'subtokens' } = options;
+  const { task = language === 'c' ? 'defect' : 'names', features = USUAL_FEATURES[task] } = options;
   const input: ModelInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
   const skips = new Skips();
   let examples = 0;

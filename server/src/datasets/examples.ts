@@ -21,6 +21,8 @@ export interface Example {
   line: number;
   /** What the model is shown: a function, or a row's whole `func`. */
   text: string;
+  /** For a pair, the first function: `text` is the second, which attacks and triggers change. */
+  partner?: string;
   /** Where `text` lies in the unit's source. */
   span: Span;
   /** The function's name. A row has it only for a model of names. */

@@ -1,16 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../engine/errors';
-import { classifier } from '../engine/models/classifier';
 import { rowOf } from '../engine/models/graph';
-import type { Model, Scorer } from '../engine/models/model';
-import { namer } from '../engine/models/namer';
-import { Reader } from '../engine/models/reader';
+import type { Model } from '../engine/models/model';
 import type { TokenTable } from '../engine/models/token-table';
 import { type Vocabulary, vocabularySchema } from '../engine/models/vocabulary';
-import { loadLanguage } from '../host/languages';
 import { findModel, type ModelFolder, readModelJson } from '../host/models';
+import { loadScorer } from './bundled';
 import { readConstant } from './embeddings';
-import { openGraph } from './session';
 
 const loaded = new LRUCache<string, Promise<Model>>({ max: 8 });
 
@@ -32,23 +28,6 @@ async function load(folder: ModelFolder): Promise<Model> {
     ...(await loadScorer(folder, vocabulary)),
     tokenTable: () => (table ??= readTokenTable(folder, vocabulary)),
   };
-}
-
-async function loadScorer({ path, manifest }: ModelFolder, vocabulary: Vocabulary): Promise<Scorer> {
-  const language = await loadLanguage(manifest.language);
-  const reader = new Reader(manifest, vocabulary, language);
-  switch (manifest.task) {
-    case 'defect':
-      return classifier(manifest.labels, reader, await openGraph(path, 'model.onnx', ['probabilities']));
-    case 'names':
-      return namer({
-        reader,
-        tokens: vocabulary.tokens,
-        joinName: (subtokens) => language.rules.joinName(subtokens),
-        encoder: await openGraph(path, 'model.onnx', ['memory', 'mask', 'state']),
-        decoder: await openGraph(path, 'decoder.onnx', ['log_probabilities', 'next_state']),
-      });
-  }
 }
 
 async function readTokenTable({ path, manifest }: ModelFolder, vocabulary: Vocabulary): Promise<TokenTable> {

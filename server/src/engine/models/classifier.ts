@@ -1,28 +1,36 @@
 import { InputError } from '../errors';
-import { type Graph, rowOf } from './graph';
-import type { Prediction, Scorer } from './model';
-import type { Batch, Reader } from './reader';
+import type { Prediction, Question, Scorer } from './model';
 
-/** A model whose one graph gives a probability for each label. */
-export function classifier(labels: readonly string[], reader: Reader, graph: Graph<'probabilities'>): Scorer {
-  const probabilitiesOf = async ({ inputs, rows }: Batch): Promise<number[][]> => {
-    const { probabilities } = await graph(inputs);
-    if (probabilities.data.length !== rows.length * labels.length) {
-      throw new InputError(`The model's manifest lists ${labels.length} labels, which its graph doesn't give.`);
+/** A probability for each label, for one question. */
+export interface Verdict {
+  probabilities: number[];
+  truncatedAt?: number;
+}
+
+/** A model that answers with one of its labels. */
+export function classifier(
+  labels: readonly string[],
+  judge: (questions: readonly Question[]) => Promise<Verdict[]>,
+): Scorer {
+  const checked = async (questions: readonly Question[]): Promise<Verdict[]> => {
+    const verdicts = await judge(questions);
+    for (const { probabilities } of verdicts) {
+      if (probabilities.length !== labels.length) {
+        throw new InputError(`The model lists ${labels.length} labels, and its graph gives ${probabilities.length}.`);
+      }
+      if (!probabilities.every(Number.isFinite)) throw new InputError("The model's graph gives no usable probabilities.");
     }
-    return rows.map((_, row) => [...rowOf(probabilities, row)]);
+    return verdicts;
   };
   return {
-    predict: (texts, top = 1) =>
-      reader.map(texts, async (batch) =>
-        (await probabilitiesOf(batch)).map((probabilities, row): Prediction => {
-          const guesses = probabilities
-            .map((probability, answer) => ({ answer, label: labels[answer]!, probability }))
-            .sort((a, b) => b.probability - a.probability);
-          return { ...guesses[0]!, top: guesses.slice(0, top), truncatedAt: batch.rows[row]!.truncatedAt };
-        }),
-      ),
-    likelihood: (texts, answer) =>
-      reader.map(texts, async (batch) => (await probabilitiesOf(batch)).map((row) => row[Number(answer)] ?? 0)),
+    predict: async (questions, top = 1) =>
+      (await checked(questions)).map(({ probabilities, truncatedAt }): Prediction => {
+        const guesses = probabilities
+          .map((probability, answer) => ({ answer, label: labels[answer]!, probability }))
+          .sort((a, b) => b.probability - a.probability);
+        return { ...guesses[0]!, top: guesses.slice(0, top), truncatedAt };
+      }),
+    likelihood: async (questions, answer) =>
+      (await checked(questions)).map(({ probabilities }) => probabilities[Number(answer)] ?? 0),
   };
 }

@@ -4,6 +4,7 @@ import type { Language } from '../languages/source-file';
 import type { ModelInput, Task } from './manifest';
 import { type PathFeatures, pathFeatures } from './paths';
 import { type TokenSequence, tokenSequence } from './subtokens';
+import { wordSequence } from './words';
 
 /** What a model reads of one function, still as words. Training and inference both start from this. */
 export type Features = ({ kind: 'paths' } & PathFeatures) | ({ kind: 'subtokens' } & TokenSequence);
@@ -14,6 +15,7 @@ export function featuresOf(text: string, task: Task, input: ModelInput, language
     if (!outline) throw new InputError(`Models that read paths are not supported for ${language.id}.`);
     return { kind: 'paths', ...pathFeatures(outlineOf(text, language.parse, outline), input.contexts) };
   }
+  if (input.kind === 'words') return { kind: 'subtokens', ...wordSequence(text, input.window) };
   if (task !== 'names') return { kind: 'subtokens', ...tokenSequence(text, input.window) };
   using file = language.open(text);
   return { kind: 'subtokens', ...tokenSequence(text, input.window, file.analysis.functions()[0]?.nameSpan) };

@@ -16,6 +16,11 @@ const input = z.discriminatedUnion('kind', [
     /** Tokens read; the model never sees the rest. */
     window: count,
   }),
+  z.object({
+    /** A description in CONCODE's layout, split into pieces that keep their case. */
+    kind: z.literal('words'),
+    window: count,
+  }),
 ]);
 
 const common = {
@@ -38,6 +43,8 @@ const common = {
 export const manifestSchema = z.discriminatedUnion('task', [
   z.object({ ...common, task: z.literal('names') }),
   z.object({ ...common, task: z.literal('defect'), labels: z.array(z.string()).min(2) }),
+  z.object({ ...common, task: z.literal('clone'), labels: z.array(z.string()).min(2) }),
+  z.object({ ...common, task: z.literal('generate') }),
 ]);
 
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -1,8 +1,11 @@
 import type { Manifest } from './manifest';
 import type { TokenTable } from './token-table';
 
-/** A label's index, or the subtokens of a name. */
-export type Answer = number | string[];
+/** A function, a description to write code for, or the two functions that a clone model compares. */
+export type Question = string | readonly [first: string, second: string];
+
+/** A label's index, the subtokens of a name, or generated code. */
+export type Answer = number | string[] | string;
 
 export interface Guess {
   answer: Answer;
@@ -14,20 +17,20 @@ export interface Guess {
 export interface Prediction extends Guess {
   /** The likeliest answers, best first, starting with this one. */
   top: Guess[];
-  /** Where the model's window ends in the text, if that is before the text does. */
+  /** Where the model's window ends in the text (the second, of a pair), if that is before the text does. */
   truncatedAt?: number;
 }
 
 /**
- * A model of single functions. It is given nothing but their text, so equal texts get equal answers, up to float
+ * A model is given nothing but text, so equal texts get equal answers, up to float
  * rounding between batches. A text past the limits makes a call reject with an InputError.
  */
 export interface Model {
   readonly manifest: Manifest;
   /** `top` is how many answers each prediction lists at most, from 1 to 4. It doesn't change the best one. */
-  predict(texts: readonly string[], top?: number): Promise<Prediction[]>;
-  /** The probability that the model gives to one answer, for each text. */
-  likelihood(texts: readonly string[], answer: Answer): Promise<number[]>;
+  predict(questions: readonly Question[], top?: number): Promise<Prediction[]>;
+  /** The probability that the model gives to one answer, for each question. */
+  likelihood(questions: readonly Question[], answer: Answer): Promise<number[]>;
   tokenTable(): Promise<TokenTable>;
 }
 

@@ -54,7 +54,7 @@ export class Reader {
     batch.leaves.indexOf([]);
     batch.paths.indexOf([]);
     const cells = group.map((one) => (one.kind === 'paths' ? batch.add(one) : one.tokens.map(this.tokenId)));
-    if (this.manifest.input.kind === 'subtokens') return { rows, inputs: { tokens: padded(cells), lengths } };
+    if (this.manifest.input.kind !== 'paths') return { rows, inputs: { tokens: padded(cells), lengths } };
     const { leaves, paths } = batch;
     const inputs = {
       leaves: ids(leaves.values, leaves.size, leaves.width),

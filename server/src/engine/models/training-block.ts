@@ -2,10 +2,12 @@ import type { Features } from './features';
 import type { Answer } from './model';
 import { PathBatch } from './path-batch';
 import { OpenVocabulary } from './vocabulary';
+import { wordSequence } from './words';
 
 export interface TrainingExample {
   id: string | number;
-  features: Features;
+  /** Of the text, or of both functions of a pair. */
+  features: Features[];
   expected: Answer | undefined;
 }
 
@@ -21,10 +23,13 @@ export function trainingBlock(examples: readonly TrainingExample[]): TrainingBlo
   const tokens = new OpenVocabulary();
   const nodes = new OpenVocabulary();
   const batch = new PathBatch(tokens.idOf, nodes.idOf);
-  const cells = examples.map(({ features }) =>
-    features.kind === 'paths' ? batch.add(features) : features.tokens.map(tokens.idOf),
+  const cells = examples.flatMap(({ features }) =>
+    features.map((one) => (one.kind === 'paths' ? batch.add(one) : one.tokens.map(tokens.idOf))),
   );
-  const answers = examples.map(({ expected = [] }) => (Array.isArray(expected) ? expected.map(tokens.idOf) : [expected]));
+  const answers = examples.map(({ expected = [] }) => {
+    if (typeof expected === 'number') return [expected];
+    return (typeof expected === 'string' ? wordSequence(expected).tokens : expected).map(tokens.idOf);
+  });
   return {
     ids: examples.map(({ id }) => id),
     tokens: tokens.words,

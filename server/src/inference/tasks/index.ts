@@ -1,4 +1,5 @@
 import * as attack from './attack';
+import * as collect from './collect';
 import * as count from './count';
 import * as extract from './extract';
 import * as evaluate from './evaluate';
@@ -11,6 +12,7 @@ import * as suggest from './suggest';
 /** All that the child process offers. Arguments and results are plain data. */
 export const tasks = {
   ...attack,
+  ...collect,
   ...count,
   ...extract,
   ...model,

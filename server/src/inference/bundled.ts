@@ -1,0 +1,43 @@
+import { classifier } from '../engine/models/classifier';
+import { rowOf } from '../engine/models/graph';
+import type { Scorer } from '../engine/models/model';
+import { siamese, singles } from '../engine/models/pairs';
+import { Reader } from '../engine/models/reader';
+import type { Vocabulary } from '../engine/models/vocabulary';
+import { CODE_SPELLING, nameSpelling, writer } from '../engine/models/writer';
+import { loadLanguage } from '../host/languages';
+import type { ModelFolder } from '../host/models';
+import { openGraph } from './session';
+
+/** Opens the graphs of a model in the bundled ones' format, which `training/` writes. */
+export async function loadScorer({ path, manifest }: ModelFolder, vocabulary: Vocabulary): Promise<Scorer> {
+  const language = await loadLanguage(manifest.language);
+  const reader = new Reader(manifest, vocabulary, language);
+  switch (manifest.task) {
+    case 'defect': {
+      const graph = await openGraph(path, 'model.onnx', ['probabilities']);
+      return classifier(manifest.labels, (questions) =>
+        reader.map(singles(questions), async ({ inputs, rows }) => {
+          const { probabilities } = await graph(inputs);
+          return rows.map(({ truncatedAt }, row) => ({ probabilities: [...rowOf(probabilities, row)], truncatedAt }));
+        }),
+      );
+    }
+    case 'clone': {
+      const encoder = await openGraph(path, 'model.onnx', ['vectors']);
+      return classifier(
+        manifest.labels,
+        siamese(reader, encoder, await openGraph(path, 'head.onnx', ['probabilities'])),
+      );
+    }
+    case 'names':
+    case 'generate':
+      return writer({
+        reader,
+        tokens: vocabulary.tokens,
+        spelling: manifest.task === 'names' ? nameSpelling((words) => language.rules.joinName(words)) : CODE_SPELLING,
+        encoder: await openGraph(path, 'model.onnx', ['memory', 'mask', 'state']),
+        decoder: await openGraph(path, 'decoder.onnx', ['log_probabilities', 'next_state']),
+      });
+  }
+}
