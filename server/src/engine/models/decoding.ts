@@ -1,4 +1,4 @@
-import { type Graph, ids, rowOf, type Tensor } from './graph';
+import { type Graph, ids, padded, rowOf, type Tensor } from './graph';
 import { END_ID, UNKNOWN_ID } from './vocabulary';
 
 /** What an encoder hands to its decoder: what to attend to, which cells of that are real, and the first state. */
@@ -76,11 +76,16 @@ function step(decoder: Decoder, { memory, mask }: Encoded, live: Hypothesis[]): 
   const width = live[0]!.state.length;
   const state = new Float32Array(live.length * width);
   live.forEach((hypothesis, row) => state.set(hypothesis.state, row * width));
-  const column = (read: (hypothesis: Hypothesis) => number): Tensor => ids(live.map(read), live.length);
+  const column = (read: (hypothesis: Hypothesis, row: number) => number): Tensor => ids(live.map(read), live.length);
+  const tables = Array.from({ length: memory.dims[0]! }, (): number[] => []);
+  const places = live.map(({ owner }, row) => tables[owner]!.push(row) - 1);
+  // The hypotheses of one row attend to its memory together, so that the memory is never copied.
+  const seating = padded(tables);
   return decoder({
     memory,
     mask,
-    owners: column(({ owner }) => owner),
+    seating,
+    seats: column(({ owner }, row) => owner * seating.dims[1]! + places[row]!),
     // `<end>` also starts a sequence.
     previous: column(({ ids }) => ids.at(-1) ?? END_ID),
     last_state: { data: state, dims: [live.length, width] },

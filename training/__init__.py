@@ -1,0 +1,1 @@
+"""Trains Misnomer's models: tensors from `misnomer extract` in, model folders out."""

@@ -1,0 +1,36 @@
+"""Everything that decides a training run. Each field is an option of `python -m training.train`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    architecture: str
+    vocabulary: int
+    embedding: int
+    hidden: int
+    epochs: int
+    batch: int
+    learning_rate: float
+    weight_decay: float
+    dropout: float
+    # Words that a decoder can give.
+    outputs: int = 8000
+    # Contexts sampled from each function at each step.
+    contexts: int = 128
+    # The share of input tokens that is read as unknown during training.
+    word_dropout: float = 0.0
+    # The decay of a running average of the weights, which is then what is kept; 0 keeps the last weights.
+    average: float = 0.0
+    seed: int = 0
+
+
+PRESETS = {
+    "code2seq": Settings("code2seq", 18000, 128, 256, 8, 1024, 4e-3, 0.05, 0.15),
+    "bilstm-names": Settings("bilstm", 18000, 128, 192, 6, 1024, 4e-3, 0.05, 0.15),
+    "generate": Settings("bilstm", 8000, 128, 256, 10, 256, 3e-3, 0.05, 0.2, outputs=6000),
+    "clone": Settings("cnn", 6000, 64, 128, 3, 256, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),
+    "bilstm": Settings("bilstm", 8000, 64, 128, 8, 128, 3e-3, 0.05, 0.3, word_dropout=0.05),
+    "transformer": Settings("transformer", 8000, 64, 64, 8, 128, 2e-3, 0.05, 0.1, word_dropout=0.05),
+    "cnn": Settings("cnn", 8000, 64, 256, 8, 64, 2e-3, 0.05, 0.3, word_dropout=0.05, average=0.998),
+}
