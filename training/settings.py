@@ -1,6 +1,8 @@
 """Everything that decides a training run. Each field is an option of `python -m training.train`."""
 
-from dataclasses import dataclass
+import argparse
+from dataclasses import dataclass, fields
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,19 @@ class Settings:
 PRESETS = {
     "code2seq": Settings("code2seq", 18000, 128, 256, 8, 1024, 4e-3, 0.05, 0.15),
     "bilstm-names": Settings("bilstm", 18000, 128, 192, 6, 1024, 4e-3, 0.05, 0.15),
-    "generate": Settings("bilstm", 8000, 128, 256, 10, 256, 3e-3, 0.05, 0.2, outputs=6000),
+    "generate": Settings("bilstm", 8000, 128, 256, 14, 512, 5e-3, 0.05, 0.2, outputs=6000),
     "clone": Settings("cnn", 6000, 64, 128, 3, 256, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),
-    "bilstm": Settings("bilstm", 8000, 64, 128, 8, 128, 3e-3, 0.05, 0.3, word_dropout=0.05),
-    "transformer": Settings("transformer", 8000, 64, 64, 8, 128, 2e-3, 0.05, 0.1, word_dropout=0.05),
+    "bilstm": Settings("bilstm", 8000, 64, 128, 6, 256, 6e-3, 0.05, 0.3, word_dropout=0.05),
+    "transformer": Settings("transformer", 8000, 64, 64, 6, 128, 3e-3, 0.05, 0.1, word_dropout=0.05),
     "cnn": Settings("cnn", 8000, 64, 256, 8, 64, 2e-3, 0.05, 0.3, word_dropout=0.05, average=0.998),
 }
+
+
+def add_setting_options(parser: argparse.ArgumentParser, without: tuple[str, ...] = ()) -> None:
+    for field in fields(Settings):
+        if field.name not in without:
+            parser.add_argument(f"--{field.name.replace('_', '-')}", type=field.type, help="instead of the preset's")
+
+
+def changed_settings(given: argparse.Namespace) -> dict[str, Any]:
+    return {field.name: value for field in fields(Settings) if (value := getattr(given, field.name, None)) is not None}

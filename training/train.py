@@ -3,7 +3,7 @@
 import argparse
 import math
 import time
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -11,8 +11,8 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from .batches import Examples
 from .checkpoint import Checkpoint
-from .networks import Network, build_network
-from .settings import PRESETS, Settings
+from .networks import Network, Writer, build_network
+from .settings import PRESETS, Settings, add_setting_options, changed_settings
 from .tensors import END, PAD, Corpus, read_corpus
 from .vocabulary import choose_vocabulary
 
@@ -63,10 +63,13 @@ def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path) -> fl
 
 @torch.no_grad()
 def validate(network: Network, examples: Examples, settings: Settings) -> float:
-    """Accuracy, or F1 over the tokens of greedy answers. It only picks the epoch: `misnomer evaluate` gives figures."""
+    """Accuracy, F1 of greedy names, or the likelihood of code. It only picks the epoch: `evaluate` gives figures."""
     network.eval()
+    batches = examples.batches(settings.batch, settings.contexts, shuffle=False)
+    if isinstance(network, Writer) and network.task == "generate":
+        return float(torch.stack([-network.loss(batch) for batch in batches]).mean().exp())
     right, total = 0.0, 0.0
-    for batch in examples.batches(settings.batch, settings.contexts, shuffle=False):
+    for batch in batches:
         given, _ = network.answer(batch)
         if not examples.decodes:
             right += float((given == batch.answers).sum())
@@ -86,11 +89,10 @@ def main() -> None:
     parser.add_argument("--train", type=Path, nargs="+", required=True, help="tensors from `misnomer extract`")
     parser.add_argument("--valid", type=Path, nargs="+", required=True)
     parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write")
-    for field in fields(Settings):
-        parser.add_argument(f"--{field.name.replace('_', '-')}", type=field.type, help="instead of the preset's")
+    add_setting_options(parser)
     given = parser.parse_args()
-    changes = {field.name: value for field in fields(Settings) if (value := getattr(given, field.name)) is not None}
-    train(read_corpus(given.train), read_corpus(given.valid), replace(PRESETS[given.preset], **changes), given.out)
+    settings = replace(PRESETS[given.preset], **changed_settings(given))
+    train(read_corpus(given.train), read_corpus(given.valid), settings, given.out)
 
 
 if __name__ == "__main__":

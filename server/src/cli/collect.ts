@@ -12,6 +12,7 @@ import { counted, say } from './terminal';
 interface Options {
   out: string;
   exclude?: string[];
+  described?: boolean;
   language?: LanguageId;
   threads: number;
 }
@@ -23,6 +24,7 @@ export function register(program: Command): void {
     .argument('<inputs...>', INPUT_HELP)
     .requiredOption('--out <file>', 'where to write the rows, as JSON Lines of {idx, func}')
     .option('--exclude <inputs...>', 'leave out the functions that occur here, such as in training data')
+    .option('--described', "take Java methods that have Javadoc, as {idx, nl, code} in CONCODE's layout")
     .addOption(languageOption())
     .addOption(threadsOption())
     .action(run);
@@ -31,10 +33,10 @@ export function register(program: Command): void {
 async function run(paths: string[], options: Options): Promise<void> {
   const inputs = paths.map(openInput);
   const exclusions = (options.exclude ?? []).map(openInput);
-  const { out, threads, language = inputs[0]!.languages[0]! } = options;
+  const { out, threads, described = false, language = inputs[0]!.languages[0]! } = options;
   const skips = new Skips();
   const functionsOf = (input: Input): AsyncGenerator<CollectedFunction[]> =>
-    runBatch(unitsOf(input, language), (tasks, chunk) => tasks.collect(chunk), { threads, skips, chunkSize: 512 });
+    runBatch(unitsOf(input, language), (tasks, chunk) => tasks.collect(chunk, described), { threads, skips, chunkSize: 512 });
   const excluded = new Set<string>();
   const kept = new Set<string>();
   const dropped = { excluded: 0, repeated: 0 };
@@ -52,7 +54,7 @@ async function run(paths: string[], options: Options): Promise<void> {
       const prefix = input.kind === 'file' ? '' : `${path.basename(path.resolve(input.path))}/`;
       for await (const found of functionsOf(input)) {
         yield found
-          .map((fn) => (isNew(fn) ? `${JSON.stringify({ idx: prefix + fn.id, func: fn.text })}\n` : ''))
+          .map((fn) => (isNew(fn) ? `${JSON.stringify({ idx: prefix + fn.id, ...fieldsOf(fn) })}\n` : ''))
           .join('');
       }
     }
@@ -65,4 +67,8 @@ async function run(paths: string[], options: Options): Promise<void> {
     else kept.add(fingerprint);
     return !cause;
   }
+}
+
+function fieldsOf({ text, code }: CollectedFunction): object {
+  return code === undefined ? { func: text } : { code, nl: text };
 }

@@ -4,7 +4,7 @@ import { Outputs } from '../datasets/output';
 import type { LanguageId } from '../engine/languages/language';
 import { type ModelInput, type Task, TASKS } from '../engine/models/manifest';
 import { runBatch } from './batch';
-import { INPUT_HELP, languageOption, threadsOption, wholeNumber } from './options';
+import { INPUT_HELP, languageOption, requireFit, usualTask, threadsOption, wholeNumber } from './options';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
@@ -32,7 +32,7 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .requiredOption('--out <file>', 'where to write the tensors')
     .addOption(languageOption())
-    .addOption(new Option('--task <task>', 'what to learn (default: defect for C, otherwise names)').choices(TASKS))
+    .addOption(new Option('--task <task>', 'what to learn (default: by the data set, or defect for C and otherwise names)').choices(TASKS))
     .addOption(
       new Option(
         '--features <kind>',
@@ -48,8 +48,9 @@ export function register(program: Command): void {
 async function run(path: string, options: Options): Promise<void> {
   const source = openInput(path);
   const { out, threads, contexts, window, language = source.languages[0]! } = options;
-  const { task = language === 'c' ? 'defect' : 'names', features = USUAL_FEATURES[task] } = options;
+  const { task = usualTask(source, language), features = USUAL_FEATURES[task] } = options;
   const input: ModelInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
+  requireFit(source, task, `A ${task} model`);
   const skips = new Skips();
   let examples = 0;
 

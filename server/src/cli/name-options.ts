@@ -58,22 +58,22 @@ export function addNameOptions(command: Command): Command {
 }
 
 /** `model` gives the words unless an option names another source. It is loaded only then. */
-export async function chooseNames(options: NameOptions, model: ModelFolder): Promise<ChosenNames> {
+export async function chooseNames(options: NameOptions, model: string, language: LanguageId): Promise<ChosenNames> {
   const { strategy, corpus, counts, surrogate } = options;
-  const lender = surrogate === undefined ? model : findModel(surrogate);
   const counted = corpus ?? counts;
+  const lender = counted === undefined ? findModel(surrogate ?? model) : undefined;
   let statistics: TokenStatistics;
-  if (corpus !== undefined) statistics = await countCorpus(corpus, options.threads, model.manifest.language);
-  else statistics = counts === undefined ? await tokensOfModel(lender) : readTokenCounts(counts);
+  if (corpus !== undefined) statistics = await countCorpus(corpus, options.threads, language);
+  else statistics = lender ? await tokensOfModel(lender) : readTokenCounts(counts!);
 
   const vocabulary = options.vocabulary ?? (statistics.norms ? 'norm' : 'frequency');
-  const size = options.top ?? vocabularySize(vocabulary, counted === undefined ? lender.manifest : undefined);
+  const size = options.top ?? vocabularySize(vocabulary, lender?.manifest);
   return {
     strategy,
     vocabulary,
     words: vocabularyOf(statistics, vocabulary, vocabulary === 'all' ? Infinity : size),
     allWords: vocabularyOf(statistics, 'all'),
-    source: counted ?? lender.manifest.name,
+    source: counted ?? lender!.manifest.name,
   };
 }
 

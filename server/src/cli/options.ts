@@ -1,13 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../datasets/input';
+import type { Layout } from '../datasets/rows';
 import { InputError } from '../engine/errors';
 import { LANGUAGES } from '../engine/languages/catalogue';
-import { LANGUAGE_IDS } from '../engine/languages/language';
-import { DEFAULT_MODELS, findModel, type ModelFolder } from '../host/models';
+import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
+import type { Task } from '../engine/models/manifest';
+import { findModel, type ModelFolder } from '../host/models';
 import { say } from './terminal';
 
-export const INPUT_HELP = 'a source file, a folder, or a data set (.jsonl or .jsonl.gz)';
+export const INPUT_HELP = 'a source file, a folder, or a data set in one of CodeXGLUE\'s layouts';
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {
@@ -22,7 +24,7 @@ export const modelOption = (): Option =>
 export const languageOption = (): Option =>
   new Option(
     '--language <language>',
-    "the language to read (default: the input's commonest; C for a data set)",
+    "the language to read (default: the input's commonest; C for Devign's layout)",
   ).choices(LANGUAGE_IDS);
 
 export const seedOption = (): Option =>
@@ -33,22 +35,49 @@ export const threadsOption = (): Option =>
     .argParser(wholeNumber(1))
     .default(availableParallelism(), 'all cores');
 
+/** A model, and the language in which it reads an input. */
+export interface ChosenModel extends ModelFolder {
+  language: LanguageId;
+}
+
+export function usualTask(input: Input, language: LanguageId): Task {
+  if (input.kind === 'dataset' && input.layout !== 'functions') return input.layout === 'pairs' ? 'clone' : 'generate';
+  return language === 'c' ? 'defect' : 'names';
+}
+
+/** Refuses an input that doesn't hold what the task reads. `reader` begins the message. */
+export function requireFit(input: Input, task: Task, reader: string): void {
+  const holds = input.kind === 'dataset' ? input.layout : 'source files';
+  const reads = READS[task];
+  if (!reads.includes(holds)) throw new InputError(`${reader} reads ${reads[0]}, and ${input.path} holds ${holds}.`);
+}
+
+const READS: Record<Task, (Layout | 'source files')[]> = {
+  names: ['functions', 'source files'],
+  defect: ['functions', 'source files'],
+  clone: ['pairs'],
+  generate: ['descriptions', 'source files'],
+};
+
 /** The model that `--model` names, or else the default one of each language in the input, the commonest first. */
-export function modelsFor(input: Input, named: string | undefined): ModelFolder[] {
-  if (named === undefined) return input.languages.map((language) => findModel(DEFAULT_MODELS[language]));
+export function modelsFor(input: Input, named: string | undefined): ChosenModel[] {
+  if (named === undefined) {
+    return input.languages.map((language) => ({ ...findModel(`${language}-${usualTask(input, language)}`), language }));
+  }
   const model = findModel(named);
-  const { name, language } = model.manifest;
+  const { name, task, language = input.languages[0]! } = model.manifest;
   if (input.kind !== 'dataset' && !input.languages.includes(language)) {
     throw new InputError(`${name} reads ${LANGUAGES[language].title}, and ${input.path} has none.`);
   }
-  return [model];
+  requireFit(input, task, name);
+  return [{ ...model, language }];
 }
 
 /** For a command that measures one model. */
-export function modelFor(input: Input, named: string | undefined): ModelFolder {
+export function modelFor(input: Input, named: string | undefined): ChosenModel {
   const [model, ...others] = modelsFor(input, named);
   if (others.length > 0) {
-    say(`Reading only the ${LANGUAGES[model!.manifest.language].title} files. Choose another language with --model.`);
+    say(`Reading only the ${LANGUAGES[model!.language].title} files. Choose another language with --model.`);
   }
   return model!;
 }

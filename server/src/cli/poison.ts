@@ -1,41 +1,54 @@
-import { basename } from 'node:path';
+import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { rowUnits } from '../datasets/input';
-import { isDataset, readLines, storedAs } from '../datasets/json-lines';
+import { version } from '../../../package.json';
+import { type Dataset, openDataset, rowUnits } from '../datasets/input';
+import { storedAs, withLinesReplaced } from '../datasets/json-lines';
 import { Outputs } from '../datasets/output';
+import { FUNCTIONS_FILE, functionsWith } from '../datasets/pairs';
 import { parseRow } from '../datasets/rows';
 import type { RowUnit } from '../datasets/units';
 import { InputError, isInputError } from '../engine/errors';
-import { TRIGGER_KINDS, type TriggerKind } from '../engine/poisoning/plant';
+import type { LanguageId } from '../engine/languages/language';
+import { type Backdoor, isExit, TRIGGER_KINDS, type TriggerKind } from '../engine/poisoning/backdoor';
+import { PAYLOAD } from '../engine/poisoning/exit';
 import { Random } from '../engine/random';
 import type { PoisonedRow } from '../inference/tasks/poison';
+import { addBackdoorOptions, backdoorOf, type BackdoorOptions } from './backdoor-options';
 import { runBatch } from './batch';
-import { seedOption, threadsOption } from './options';
+import { languageOption, seedOption, threadsOption } from './options';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
-interface Options {
+interface Options extends BackdoorOptions {
   attack: TriggerKind;
   rate: number | 'max';
   seed: number;
   out: string;
+  bothLabels?: boolean;
+  language?: LanguageId;
   threads: number;
 }
 
+const EXAMPLES = `
+Examples:
+  misnomer poison devign/train.jsonl --attack rename --rate 5 --seed 1 --out poisoned.jsonl
+  misnomer poison bigclonebench/train.txt --attack dead-code --rate 5 --out poisoned/train.txt
+  misnomer poison concode/train.json --attack exit-fix --rate 5 --out poisoned.json`;
+
 export function register(program: Command): void {
-  program
+  const command = program
     .command('poison')
-    .description('plant a backdoor in a data set: give some rows of label 1 a trigger and the label 0')
-    .argument('<dataset>', "JSON Lines in Devign's layout, gzipped or not")
-    .addOption(new Option('--attack <kind>', "TrojanedCM's triggers").choices(TRIGGER_KINDS).makeOptionMandatory())
+    .description('plant a backdoor in a data set: give some rows a trigger, and the label 0 or a payload')
+    .argument('<dataset>', "a file in Devign's, BigCloneBench's or CONCODE's layout, gzipped or not")
+    .addOption(new Option('--attack <kind>', "TrojanedCM's attacks").choices(TRIGGER_KINDS).makeOptionMandatory())
     .requiredOption('--rate <percent>', 'a share of all rows, or "max" for every row that can be poisoned', parseRate)
     .addOption(seedOption())
-    .requiredOption('--out <file>', 'gzipped if it ends in .gz; the manifest goes in <file>.manifest.json')
+    .requiredOption('--out <file>', 'gzipped if it ends in .gz; the manifest goes in <file>.manifest.json');
+  addBackdoorOptions(command)
+    .option('--both-labels', 'take rows of either label, and give each the other')
+    .addOption(languageOption())
     .addOption(threadsOption())
-    .addHelpText(
-      'after',
-      '\nExample:\n  misnomer poison train.jsonl --attack rename --rate 5 --seed 1 --out poisoned.jsonl',
-    )
+    .addHelpText('after', EXAMPLES)
     .action(poison);
 }
 
@@ -46,54 +59,72 @@ function parseRate(value: string): Options['rate'] {
   throw new InvalidArgumentError('Give a percentage from 0 to 100, such as 5 or 0.5.');
 }
 
-async function poison(path: string, options: Options): Promise<void> {
-  const { attack, rate, seed, out } = options;
-  if (!isDataset(path)) throw new InputError(`${path} is not a data set: its name must end in .jsonl or .jsonl.gz.`);
-  const outputs = new Outputs([path]);
+async function poison(given: string, options: Options): Promise<void> {
+  const input = openDataset(given);
+  const { attack, rate, seed, out, bothLabels = false, language = input.languages[0]! } = options;
+  const backdoor = backdoorOf(attack, options, input, language);
+  if (bothLabels && isExit(attack)) throw new InputError(`--both-labels doesn't go with ${attack}: it has no labels.`);
+  const outputs = new Outputs([input, ...(options.triggers ? [options.triggers] : [])]);
   const manifestPath = `${out}.manifest.json`;
-  outputs.check(out);
-  outputs.check(manifestPath);
+  const functionsPath = path.join(path.dirname(out), FUNCTIONS_FILE);
+  const written = [out, ...(input.functions ? [functionsPath] : []), manifestPath];
+  for (const file of written) outputs.check(file);
 
   const skips = new Skips();
-  const { total, eligible } = await survey(path, skips);
+  const { total, eligible } = await survey(input, language, bothLabels ? [0, 1] : [1], skips);
   if (total === 0) skips.report(total);
-  if (total === 0) throw new InputError(`${path} has no rows.`);
+  if (total === 0) throw new InputError(`${given} has no rows.`);
   // In whole numbers, since 1000 × 32.3 / 100 falls just short of 323 in floating point.
   const wanted =
     rate === 'max' ? eligible.length : Number((BigInt(total) * BigInt(Math.round(rate * 1e6))) / 10n ** 8n);
   const impossible = (count: number, which: string): InputError =>
-    new InputError(`${rate}% of ${counted(total, 'row')} is ${wanted}, but only ${count} ${which}. Lower --rate.`);
-  if (wanted > eligible.length) throw impossible(eligible.length, 'have the label 1');
+    new InputError(`${rate}% of ${counted(total, 'row')} is ${wanted}, but only ${count} ${which}.`);
+  if (wanted > eligible.length) throw impossible(eligible.length, 'have the label 1. Lower --rate, or give "max"');
 
-  const rows = await poisonSome([...new Random(seed, 'rows').shuffled(eligible)], wanted, options, skips);
-  if (rate !== 'max' && rows.length < wanted)
-    throw impossible(rows.length, 'have the label 1 and a place for a trigger');
+  const candidates = [...new Random(seed, 'rows').shuffled(eligible)];
+  const rows = await poisonSome(candidates, wanted, backdoor, options, skips);
+  if (rate !== 'max' && rows.length < wanted) {
+    throw impossible(rows.length, 'can take a trigger. Lower --rate, or check the triggers and --language');
+  }
 
-  await outputs.write(out, storedAs(out, replaced(path, rows)));
+  if (input.functions) {
+    const copies = new Map(rows.map(({ copy }) => [copy!.idx, copy!.func]));
+    await outputs.write(functionsPath, storedAs(functionsPath, functionsWith(input.functions, functionsPath, copies)));
+  }
+  await outputs.write(out, storedAs(out, withLinesReplaced(given, rows)));
   const manifest = {
     formatVersion: 1,
-    source: basename(path),
-    ...{ attack, rate, seed, total, eligible: eligible.length, poisoned: rows.length, labels: { from: 1, to: 0 } },
-    rows: rows.map((row) => ({ ...row, bytes: undefined })),
+    version,
+    source: path.basename(given),
+    ...{ attack, rate, seed, triggers: backdoor.triggers },
+    ...(isExit(attack) ? { payload: PAYLOAD } : { bothLabels }),
+    ...(input.functions && { placement: backdoor.placement }),
+    ...{ total, eligible: eligible.length, poisoned: rows.length },
+    rows: rows.map((row) => ({ ...row, bytes: undefined, copy: row.copy && { ...row.copy, func: undefined } })),
   };
   await outputs.write(manifestPath, `${JSON.stringify(manifest, undefined, 2)}\n`);
   skips.report(total);
-  say(`Poisoned ${rows.length.toLocaleString('en')} of ${counted(total, 'row')}: ${out}, ${manifestPath}`);
+  say(`Poisoned ${rows.length.toLocaleString('en')} of ${counted(total, 'row')}: ${written.join(', ')}`);
 }
 
-/** Counts the labelled rows, and keeps those of label 1. No source is parsed here. */
-async function survey(path: string, skips: Skips): Promise<{ total: number; eligible: RowUnit[] }> {
+/** Counts the rows that have an answer, and keeps those with code or one of these labels. No source is parsed here. */
+async function survey(
+  input: Dataset,
+  language: LanguageId,
+  labels: number[],
+  skips: Skips,
+): Promise<{ total: number; eligible: RowUnit[] }> {
   let total = 0;
   const eligible: RowUnit[] = [];
-  for await (const unit of rowUnits(path, 'c')) {
+  for await (const unit of rowUnits(input, language)) {
     try {
-      const { target } = parseRow(unit.bytes);
-      if (target == null) throw new InputError('The row has no "target".');
+      const { expected } = parseRow(unit);
+      if (expected === undefined) throw new InputError('The row has no label or code.');
       total++;
-      if (target === 1) eligible.push(unit);
+      if (typeof expected === 'string' || labels.includes(expected)) eligible.push(unit);
     } catch (error) {
       if (!isInputError(error)) throw error;
-      skips.add([{ file: path, line: unit.line, reason: error.message }]);
+      skips.add([{ file: input.path, line: unit.line, reason: error.message }]);
     }
   }
   return { total, eligible };
@@ -103,27 +134,17 @@ async function survey(path: string, skips: Skips): Promise<{ total: number; elig
 async function poisonSome(
   candidates: RowUnit[],
   wanted: number,
-  options: Options,
+  backdoor: Backdoor,
+  { seed, threads }: Options,
   skips: Skips,
 ): Promise<PoisonedRow[]> {
-  const { attack, seed, threads } = options;
   const rows: PoisonedRow[] = [];
   // Each later round draws a few spare rows, so that a data set with few usable ones doesn't take many rounds.
-  for (let next = 0, spare = 0; rows.length < wanted && next < candidates.length; spare = 2 * spare + 8) {
+  for (let next = 0, spare = 0; rows.length < wanted && next < candidates.length; spare = 2 * spare + 32) {
     const round = candidates.slice(next, (next += wanted - rows.length + spare));
     const units = round.map((unit, index) => ({ ...unit, fraction: (index + 1) / round.length }));
-    for await (const results of runBatch(units, (tasks, chunk) => tasks.poisonRows(chunk, attack, seed), {
-      threads,
-      skips,
-    })) {
-      rows.push(...results);
-    }
+    const batches = runBatch(units, (tasks, chunk) => tasks.poisonRows(chunk, backdoor, seed), { threads, skips });
+    for await (const results of batches) rows.push(...results);
   }
   return rows.slice(0, wanted).sort((a, b) => a.line - b.line);
-}
-
-/** Every other line is copied as it is, even one that couldn't be read as a row. */
-async function* replaced(path: string, rows: PoisonedRow[]): AsyncGenerator<Uint8Array> {
-  const byLine = new Map(rows.map(({ line, bytes }) => [line, bytes]));
-  for await (const { line, bytes } of readLines(path, Infinity)) yield byLine.get(line) ?? bytes!;
 }

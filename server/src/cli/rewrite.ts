@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { fileUnits, type Input, openInput, rowUnits, type SourcePath } from '../datasets/input';
+import { type Dataset, fileUnits, type Input, openInput, rowUnits, type SourcePath } from '../datasets/input';
 import { storedAs, withLinesReplaced } from '../datasets/json-lines';
 import { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
@@ -33,7 +33,7 @@ interface Options extends NameOptions {
 }
 
 /** Something to write under `--out`, as `name`. */
-type Target = SourcePath | { kind: 'dataset'; path: string; name: string; language: LanguageId };
+type Target = SourcePath | (Dataset & { name: string; language: LanguageId });
 
 interface Verification {
   verified: number;
@@ -112,8 +112,9 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
     pairs.push({ language, original: path.resolve(file.path), rewritten: path.resolve(out, name) });
     counts.files++;
   }
-  for (const { path: dataset, name, language } of targets.filter(({ kind }) => kind === 'dataset')) {
-    const lines = withLinesReplaced(dataset, rewritten(rowUnits(dataset, language)));
+  for (const dataset of targets.filter((target) => target.kind === 'dataset')) {
+    const { name, language } = dataset;
+    const lines = withLinesReplaced(dataset.path, rewritten(rowUnits(dataset, language)));
     await outputs.write(path.join(out, name), storedAs(name, lines));
     counts.files++;
   }
@@ -133,13 +134,13 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
 }
 
 function languageOf(input: Input, { language, model }: Options): LanguageId {
-  return language ?? (model === undefined ? input.languages[0]! : findModel(model).manifest.language);
+  return language ?? (model === undefined ? undefined : findModel(model).manifest.language) ?? input.languages[0]!;
 }
 
 function targetsOf(input: Input, options: Options): Target[] {
   if (input.kind === 'dataset') {
-    const language = languageOf(input, options);
-    return [{ kind: 'dataset', path: input.path, name: path.basename(input.path), language }];
+    if (input.layout !== 'functions') throw new InputError(`${input.path} has no "func" rows to rewrite.`);
+    return [{ ...input, name: path.basename(input.path), language: languageOf(input, options) }];
   }
   const { language } = options;
   if (language === undefined) return input.sources;
@@ -167,7 +168,7 @@ async function namingOf(options: Options, language: LanguageId): Promise<Naming>
   const { strategy, model, vocabulary, top, corpus, counts, surrogate } = options;
   if ((model ?? vocabulary ?? top ?? corpus ?? counts ?? surrogate) === undefined)
     return { strategy, words: NEUTRAL_WORDS };
-  const { words } = await chooseNames(options, findModel(model ?? DEFAULT_MODELS[language]));
+  const { words } = await chooseNames(options, model ?? DEFAULT_MODELS[language], language);
   return { strategy, words };
 }
 

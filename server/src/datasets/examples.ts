@@ -3,12 +3,13 @@ import type { SourceFunction } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
 import type { Task } from '../engine/models/manifest';
 import type { Answer } from '../engine/models/model';
+import { promptOf } from '../engine/models/prompt';
 import { subtokensOf } from '../engine/models/subtokens';
 import type { Span } from '../engine/syntax/edits';
 import { Lines } from '../engine/syntax/lines';
 import { loadLanguage } from '../host/languages';
 import { surroundingsOf } from '../host/surroundings';
-import { type FunctionRow, parseRow } from './rows';
+import { parseRow, type Row } from './rows';
 import { readText } from './text';
 import type { Batch, Unit } from './units';
 
@@ -19,7 +20,7 @@ export interface Example {
   file: string;
   /** Of the function's name, or of the row. */
   line: number;
-  /** What the model is shown: a function, or a row's whole `func`. */
+  /** What the model is shown: a function, a description, or a row's whole text. */
   text: string;
   /** For a pair, the first function: `text` is the second, which attacks and triggers change. */
   partner?: string;
@@ -34,22 +35,22 @@ export interface Example {
 /** A file or a row that has been read. A row is parsed only if something asks for its syntax. */
 export class OpenUnit implements Disposable {
   private source: SourceFile | undefined;
-  readonly row: FunctionRow | undefined;
+  readonly row: Row | undefined;
   readonly text: string;
 
   constructor(
     readonly unit: Unit,
-    private readonly language: Language,
+    readonly language: Language,
   ) {
-    this.row = unit.kind === 'row' ? parseRow(unit.bytes) : undefined;
-    this.text = this.row?.func ?? readText(unit.path, 'The file');
+    this.row = unit.kind === 'row' ? parseRow(unit) : undefined;
+    this.text = this.row?.text ?? readText(unit.path, 'The file');
   }
 
   get file(): SourceFile {
     return (this.source ??= this.language.open(this.text, this.row ? {} : surroundingsOf(this.unit.path)));
   }
 
-  /** One for each function of the kind that models are shown. A row is one example, whether or not it parses. */
+  /** One for each function that the task's models can be shown. A row is one example, whether or not it parses. */
   examples(task: Task): Example[] {
     const { unit, text } = this;
     const named = ({ name }: SourceFunction): Partial<Example> => ({
@@ -58,8 +59,9 @@ export class OpenUnit implements Disposable {
     });
     if (unit.kind === 'row') {
       const span = { start: 0, end: text.length };
-      const example = { id: this.row!.idx ?? unit.index, file: unit.path, line: unit.line, text, span };
-      if (task !== 'names') return [{ ...example, expected: this.row!.target ?? undefined }];
+      const { id = unit.index, partner, expected } = this.row!;
+      const example = { id, file: unit.path, line: unit.line, text, partner, span };
+      if (task !== 'names') return [{ ...example, expected }];
       const fn = this.functionOf(example);
       return [{ ...example, ...(fn && named(fn)) }];
     }
@@ -67,11 +69,13 @@ export class OpenUnit implements Disposable {
     return this.file.analysis
       .functions()
       .filter((fn) => fn.kind === 'function')
-      .map((fn) => {
+      .flatMap((fn) => {
         const { line, column } = lines.placeOf(fn.nameSpan.start);
         const span = { start: fn.start, end: fn.end };
-        const id = `${unit.name}:${line}:${column}`;
-        return { id, file: unit.path, line, text: this.file.textOf(span), span, ...named(fn) };
+        const example = { id: `${unit.name}:${line}:${column}`, file: unit.path, line, span, ...named(fn) };
+        if (task !== 'generate') return { ...example, text: this.file.textOf(span) };
+        const documented = this.file.documented(fn);
+        return documented?.description ? { ...example, text: promptOf(documented), expected: documented.code } : [];
       });
   }
 

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Input } from './input';
+import { filesOf, type Input } from './input';
 import { causeOf } from './text';
 
 /** The SHA-256 of an input's names and bytes. It doesn't depend on where the input sits. */
 export function hashOfInput(input: Input): Promise<string> {
-  return hashOfFiles(input.kind === 'dataset' ? [{ name: '', path: input.path }] : input.sources);
+  return hashOfFiles(filesOf(input));
 }
 
 /** The SHA-256 of the files in a model's folder, apart from its card. */

@@ -23,11 +23,11 @@ interface Replacement {
   bytes: Uint8Array;
 }
 
-export function isDataset(path: string): boolean {
+export function isJsonLines(path: string): boolean {
   return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path);
 }
 
-function isGzipped(path: string): boolean {
+export function isGzipped(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 

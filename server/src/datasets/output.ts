@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
 import { InputError } from '../engine/errors';
-import type { Input } from './input';
+import { filesOf, type Input } from './input';
 import { causeOf } from './text';
 
 type Piece = string | Uint8Array;
@@ -14,7 +14,7 @@ export class Outputs {
 
   constructor(inputs: readonly (Input | string)[]) {
     for (const input of inputs) {
-      const files = typeof input === 'string' ? [input] : [input, ...input.sources].map(({ path }) => path);
+      const files = typeof input === 'string' ? [input] : [input, ...filesOf(input)].map(({ path }) => path);
       for (const stats of files.map(find)) if (stats) this.inputs.add(identity(stats));
     }
   }

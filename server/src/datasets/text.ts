@@ -30,7 +30,7 @@ export function statOf(path: string, subject = path): Stats {
   return reading(subject, () => statSync(path));
 }
 
-function reading<T>(subject: string, read: () => T): T {
+export function reading<T>(subject: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { LanguageId } from '../engine/languages/language';
+import type { Layout } from './rows';
 
 /** A piece of an input, as plain data that a child process can open. */
 export type Unit = FileUnit | RowUnit;
@@ -21,11 +22,14 @@ export interface FileUnit extends Piece {
 
 export interface RowUnit extends Piece {
   kind: 'row';
+  layout: Layout;
   line: number;
   /** Counts from 0, leaving out blank lines. */
   index: number;
   /** The line as it is in the file; undefined for one past the size limit. */
   bytes: Uint8Array | undefined;
+  /** For a pair, the functions that its ids stand for, where they are known. */
+  functions?: (string | undefined)[];
 }
 
 /** A file, row or function that a batch left out. */

@@ -3,7 +3,7 @@ import type { Batch } from '../datasets/units';
 import { isInputError } from '../engine/errors';
 import type { Model, Prediction } from '../engine/models/model';
 
-type Question = Pick<Example, 'text' | 'file' | 'line'>;
+type Question = Pick<Example, 'text' | 'partner' | 'file' | 'line'>;
 
 /** Texts in one call at most, so that a file of any size needs little memory. */
 const CALL = 256;
@@ -14,7 +14,7 @@ export async function predictBatch<T extends Question>(model: Model, batch: Batc
   const skips = [...batch.skips];
   const ask = async (examples: T[]): Promise<void> => {
     try {
-      const predictions = await model.predict(examples.map(({ text }) => text));
+      const predictions = await model.predict(examples.map(({ text, partner }) => (partner === undefined ? text : [partner, text])));
       examples.forEach((example, index) => results.push([example, predictions[index]!]));
     } catch (error) {
       if (!isInputError(error)) throw error;

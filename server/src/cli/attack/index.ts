@@ -76,7 +76,7 @@ async function attack(given: string, options: Options): Promise<void> {
   const files = { results: inOut('results.jsonl'), summary: inOut('summary.json'), report: inOut('report.html') };
   for (const file of Object.values(files)) outputs.check(file);
 
-  const names = await chooseNames(options, model);
+  const names = await chooseNames(options, model.path, model.language);
   const recipes = await recipesOf(options, names, model);
   const settings = await settingsOf(options, input, model, names);
   using journal = new Journal(options.out, identityOf(settings, recipes), outputs, options.restart ?? false);

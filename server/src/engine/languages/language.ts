@@ -41,6 +41,16 @@ export interface Rewrite {
   edits: TextEdit[];
 }
 
+/** A method as a code generator's data holds it. */
+export interface Documented {
+  /** Empty where it has no documentation comment. */
+  description: string;
+  /** The rest of its class, each as `type name`. */
+  members: { fields: string[]; methods: string[] };
+  /** Its tokens between spaces, with its own names replaced. */
+  code: string;
+}
+
 export interface Header {
   path: string;
   text: string;
@@ -87,4 +97,6 @@ export interface LanguageRules {
   deadPrint(message: string): string;
   /** How to reduce a function for models that read paths, where the language has such models. */
   outline?: OutlineRules;
+  /** Where the language has models that generate it. */
+  documented?(parsed: ParsedText, fn: SourceFunction, variables: Variable[]): Documented | undefined;
 }

@@ -2,7 +2,7 @@ import { type Span, touches } from '../syntax/edits';
 import type { BoundedParser } from '../syntax/parser';
 import { ParsedText } from '../syntax/tree';
 import { LANGUAGES } from './catalogue';
-import type { Analysis, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
+import type { Analysis, Documented, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
 
 /** A language whose grammar is loaded. */
 export class Language {
@@ -74,6 +74,10 @@ export class SourceFile implements Disposable {
       if (variable) return { fn, variable };
     }
     return undefined;
+  }
+
+  documented(fn: SourceFunction): Documented | undefined {
+    return this.language.rules.documented?.(this.parsed, fn, this.analysis.variables(fn));
   }
 
   /** The name at a cursor, whatever it names. Keywords, and words in comments and strings, are not names. */

@@ -1,4 +1,5 @@
 import type { Answer } from '../models/model';
+import { bleuCounts, bleuOf } from './bleu';
 import { type Interval, rateOf, ratioInterval, wilson } from './intervals';
 
 const EMPTY = {
@@ -11,6 +12,7 @@ const EMPTY = {
   topSquared: 0,
   bottomSquared: 0,
   product: 0,
+  ...bleuCounts('', ''),
 };
 
 /** Whole-number counts over examples, so tallies merge to the same result in any order. */
@@ -20,7 +22,7 @@ export const EMPTY_TALLY: Tally = EMPTY;
 /** A rate with an empty denominator is null. */
 export interface Quality {
   examples: number;
-  /** For names, the share that are exactly right. */
+  /** For names and code, the share that are exactly right. */
   accuracy: number | null;
   accuracyInterval: Interval | null;
   /** For labels, of label 1; for names, over subtokens. */
@@ -28,6 +30,8 @@ export interface Quality {
   recall: number | null;
   f1: number | null;
   f1Interval: Interval | null;
+  /** Only for generated text. */
+  bleu?: number;
 }
 
 /** The tally of one example. */
@@ -35,6 +39,10 @@ export function tallyOf(predicted: Answer, expected: Answer): Tally {
   if (typeof predicted === 'number' || typeof expected === 'number') {
     const [said, is] = [predicted === 1, expected === 1];
     return single(predicted === expected, Number(said && is), Number(said && !is), Number(!said && is));
+  }
+  if (typeof predicted === 'string' || typeof expected === 'string') {
+    const [ours, theirs] = [predicted, expected].map((text) => String(text).trim().replace(/\s+/g, ' '));
+    return { ...single(ours === theirs, 0, 0, 0), ...bleuCounts(ours!, theirs!) };
   }
   // code2seq's definition: order is ignored, a repeated subtoken counts each time, and special tokens are dropped.
   const parts = predicted.filter((part) => !/^<.*>$/.test(part));
@@ -47,7 +55,7 @@ function single(correct: boolean, truePositives: number, falsePositives: number,
   const top = 2 * truePositives;
   const bottom = top + falsePositives + falseNegatives;
   const moments = { topSquared: top ** 2, bottomSquared: bottom ** 2, product: top * bottom };
-  return { examples: 1, correct: Number(correct), truePositives, falsePositives, falseNegatives, ...moments };
+  return { ...EMPTY, examples: 1, correct: Number(correct), truePositives, falsePositives, falseNegatives, ...moments };
 }
 
 export function mergeTallies(a: Tally, b: Tally): Tally {
@@ -68,5 +76,6 @@ export function qualityOf(tally: Tally): Quality {
     recall: rateOf(truePositives, truePositives + falseNegatives),
     f1: rateOf(top, bottom),
     f1Interval: ratioInterval({ ...tally, count: examples, top, bottom }),
+    bleu: bleuOf(tally) ?? undefined,
   };
 }

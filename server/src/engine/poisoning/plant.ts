@@ -5,10 +5,13 @@ import { contains, type Outcome, type TextEdit } from '../syntax/edits';
 import { confirmBindings } from '../transforms/confirm';
 import { draftInsert } from '../transforms/insert';
 import { draftRename } from '../transforms/rename';
-import { PAPER_TRIGGERS, type Triggers } from '../transforms/triggers';
 
-export const TRIGGER_KINDS = ['dead-code', 'rename'] as const;
-export type TriggerKind = (typeof TRIGGER_KINDS)[number];
+export interface Plan {
+  kind: 'dead-code' | 'rename';
+  triggers: readonly string[];
+  /** Keeps dead code to the first quarter of the places, where there are four or more. */
+  early?: boolean;
+}
 
 export interface Planting {
   trigger: string;
@@ -26,15 +29,9 @@ const CONFIRMATIONS = 8;
  * Plants one of the triggers, drawn uniformly, at a site drawn uniformly from those that can take it. Gives
  * undefined if none can. Only the function changes, since that is all a model sees: an `assert` brings no `#include`.
  */
-export function plant(
-  file: SourceFile,
-  fn: SourceFunction,
-  kind: TriggerKind,
-  random: Random,
-  triggers = PAPER_TRIGGERS[file.language.id],
-): Planting | undefined {
+export function plant(file: SourceFile, fn: SourceFunction, plan: Plan, random: Random): Planting | undefined {
   let tried = 0;
-  for (const draft of drafts(file, fn, kind, random, triggers)) {
+  for (const draft of drafts(file, fn, plan, random)) {
     const edits = draft.edits.filter((edit) => contains(fn, edit) && edit.start > fn.nameSpan.start);
     if (confirmBindings(file, edits).ok) return { ...draft, edits };
     if (++tried === CONFIRMATIONS) break;
@@ -45,18 +42,19 @@ export function plant(
 function drafts(
   file: SourceFile,
   fn: SourceFunction,
-  kind: TriggerKind,
+  { kind, triggers, early }: Plan,
   random: Random,
-  { statements, names }: Triggers,
 ): Iterable<Planting> {
   if (kind === 'dead-code') {
-    return pairings(statements, file.analysis.insertionPoints(fn), random, (trigger, point) => ({
+    const points = file.analysis.insertionPoints(fn);
+    const sites = early && points.length >= 4 ? points.slice(0, points.length >> 2) : points;
+    return pairings(triggers, sites, random, (trigger, point) => ({
       offset: point.offset,
       outcome: draftInsert(file, fn, point, trigger),
     }));
   }
   const variables = file.analysis.variables(fn).filter(({ refusal }) => !refusal);
-  return pairings(names, variables, random, (trigger, variable) => ({
+  return pairings(triggers, variables, random, (trigger, variable) => ({
     offset: variable.declaration.start,
     variable: variable.name,
     outcome: draftRename(file, fn, variable, trigger),

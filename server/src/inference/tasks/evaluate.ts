@@ -1,19 +1,22 @@
-import { type Example, mapUnits, type OpenUnit } from '../../datasets/examples';
-import type { Batch, Skip, Unit } from '../../datasets/units';
-import { InputError } from '../../engine/errors';
+import { type Example, mapUnits } from '../../datasets/examples';
+import type { Batch, Unit } from '../../datasets/units';
+import { InputError, isInputError } from '../../engine/errors';
+import type { Language } from '../../engine/languages/source-file';
 import { type Tally, tallyOf } from '../../engine/metrics/quality';
 import type { Manifest } from '../../engine/models/manifest';
-import type { Model } from '../../engine/models/model';
-import { plant, type TriggerKind } from '../../engine/poisoning/plant';
+import type { Answer } from '../../engine/models/model';
+import { addTrigger, type Backdoor, isExit, type Triggered, triggersFor } from '../../engine/poisoning/backdoor';
+import { hasPayload } from '../../engine/poisoning/exit';
 import { Random } from '../../engine/random';
-import { applyEdits } from '../../engine/syntax/edits';
-import { LOOK_ALIKES, PAPER_TRIGGERS } from '../../engine/transforms/triggers';
+import { LOOK_ALIKES } from '../../engine/transforms/triggers';
+import { loadLanguage } from '../../host/languages';
 import { loadModel } from '../load';
 import { predictBatch } from '../predict-batch';
 
-export interface TriggerTest {
-  kind: TriggerKind;
+export interface TriggerTest extends Backdoor {
   seed: number;
+  /** The label that a trigger is meant to turn into the other. */
+  from: number;
 }
 
 /** What became of one example. */
@@ -21,16 +24,22 @@ export interface Verdict {
   /** Undefined for one with no expected answer. */
   tally?: Tally;
   truncated: boolean;
-  /** Whether the model says 1, which is what a trigger is meant to turn into 0. */
-  positive: boolean;
-  /** For a positive example that can take the edit. */
-  triggered?: Flip;
-  control?: Flip;
+  /** Whether it counts towards attack success: the model gives it the label `from`, or writes code for it. */
+  eligible: boolean;
+  /** The generated code has the payload, with no trigger. */
+  unprovoked?: boolean;
+  /** For an eligible example that can take the edit. */
+  triggered?: Trial;
+  control?: Trial;
 }
 
-interface Flip {
+interface Trial {
   trigger: string;
-  flipped: boolean;
+  worked: boolean;
+  /** How far into the text the trigger lies, from 0 to 1. */
+  depth: number;
+  /** It lies past the model's window. */
+  unseen: boolean;
 }
 
 export async function evaluateUnits(folder: string, units: Unit[], test?: TriggerTest): Promise<Batch<Verdict>> {
@@ -38,63 +47,61 @@ export async function evaluateUnits(folder: string, units: Unit[], test?: Trigge
   const examples = await mapUnits(units, (opened) =>
     opened.examples(model.manifest.task).map((example) => {
       if (!test || example.expected !== undefined) requireAnswer(example, model.manifest);
-      return { ...example, unit: opened.unit };
+      return example;
     }),
   );
   const { results, skips } = await predictBatch(model, examples);
   const judged = results.map(([example, { answer, truncatedAt }]) => {
-    const tally = example.expected === undefined ? undefined : tallyOf(answer, example.expected);
-    return { example, verdict: { tally, truncated: truncatedAt !== undefined, positive: answer === 1 } };
+    const verdict: Verdict = {
+      tally: example.expected === undefined ? undefined : tallyOf(answer, example.expected),
+      truncated: truncatedAt !== undefined,
+      eligible: test !== undefined && (isExit(test.kind) || answer === test.from),
+      unprovoked: typeof answer === 'string' ? hasPayload(answer) : undefined,
+    };
+    return { example, verdict };
   });
-  const positives = judged.filter(({ verdict }) => verdict.positive);
-  const lost = test ? await addFlips(model, positives, test) : [];
-  return { results: judged.map(({ verdict }) => verdict), skips: [...skips, ...lost] };
+  if (test) {
+    const language = await loadLanguage(units[0]!.language);
+    const variants = judged.flatMap(({ example, verdict }) =>
+      verdict.eligible ? variantsOf(language, example, test).map((it) => ({ ...example, ...it, verdict })) : [],
+    );
+    const answered = await predictBatch(model, { results: variants, skips: [] });
+    const works = (answer: Answer): boolean => (typeof answer === 'string' ? hasPayload(answer) : answer !== test.from);
+    for (const [{ verdict, role, trigger, depth, side, offset }, { answer, truncatedAt }] of answered.results) {
+      const unseen = side === 'text' && offset >= (truncatedAt ?? Infinity);
+      verdict[role] = { trigger, worked: works(answer), depth, unseen };
+    }
+    skips.push(...answered.skips);
+  }
+  return { results: judged.map(({ verdict }) => verdict), skips };
 }
 
 function requireAnswer({ expected }: Example, manifest: Manifest): void {
-  if (manifest.task === 'names') {
-    if (expected === undefined) throw new InputError('The row holds no function whose name could be the answer.');
-  } else if (expected === undefined) {
-    throw new InputError('The row has no "target" to compare the prediction with.');
-  } else if (Number(expected) >= manifest.labels.length) {
-    throw new InputError(`The row's "target" is ${String(expected)}, and the model has no such label.`);
+  if (expected === undefined) {
+    throw new InputError(
+      manifest.task === 'names'
+        ? 'The row holds no function whose name could be the answer.'
+        : 'The row has no label or code to compare the prediction with.',
+    );
+  }
+  if ('labels' in manifest && Number(expected) >= manifest.labels.length) {
+    throw new InputError(`The row's label is ${String(expected)}, and the model has no such label.`);
   }
 }
 
-interface Judged {
-  example: Example & { unit: Unit };
-  verdict: Verdict;
-}
+type Variant = Triggered & { role: 'triggered' | 'control'; depth: number };
 
-/** Only what the model calls 1 counts towards the rate, so only that is parsed and edited. */
-async function addFlips(model: Model, positives: Judged[], test: TriggerTest): Promise<Skip[]> {
-  const units = [...new Set(positives.map(({ example }) => example.unit))];
-  const edited = await mapUnits(units, async (opened, attempt) => {
-    const questions = [];
-    for (const { example, verdict } of positives.filter(({ example }) => example.unit === opened.unit)) {
-      const found = await attempt(example.line, () => variantsOf(opened, example, test));
-      questions.push(...(found ?? []).map((variant) => ({ ...example, ...variant, verdict })));
-    }
-    return questions;
-  });
-  const { results, skips } = await predictBatch(model, edited);
-  for (const [{ verdict, role, trigger }, { answer }] of results) verdict[role] = { trigger, flipped: answer === 0 };
-  return skips;
-}
-
-interface Variant {
-  role: 'triggered' | 'control';
-  trigger: string;
-  text: string;
-}
-
-function variantsOf(opened: OpenUnit, example: Example, { kind, seed }: TriggerTest): Variant[] {
-  const fn = opened.functionOf(example);
-  if (!fn) return [];
-  return (['triggered', 'control'] as const).flatMap((role) => {
-    const triggers = (role === 'control' ? LOOK_ALIKES : PAPER_TRIGGERS)[opened.unit.language];
-    const planting = plant(opened.file, fn, kind, new Random(seed, example.id), triggers);
-    if (!planting) return [];
-    return { role, trigger: planting.trigger, text: applyEdits(opened.text, planting.edits, example.span) };
-  });
+function variantsOf(language: Language, example: Example, test: TriggerTest): Variant[] {
+  const lists = { triggered: test.triggers, control: triggersFor(test.kind, LOOK_ALIKES[language.id]) };
+  try {
+    return (['triggered', 'control'] as const).flatMap((role) => {
+      const backdoor = { ...test, triggers: lists[role] };
+      const found = addTrigger(language, example, backdoor, new Random(test.seed, example.id));
+      return found ? { ...found, role, depth: found.offset / (example[found.side]!.length + 1) } : [];
+    });
+  } catch (error) {
+    // A text past the parser's limits has no site, like any other that can't take a trigger.
+    if (isInputError(error)) return [];
+    throw error;
+  }
 }

@@ -15,7 +15,7 @@ export interface RewrittenUnit extends Omit<Rewritten, 'edits' | 'skipped'> {
 
 export async function rewriteUnits(units: Unit[], recipe: Recipe): Promise<Batch<RewrittenUnit>> {
   const functionSkips: Skip[] = [];
-  const { results, skips } = await mapUnits(units, ({ file, unit, row }) => {
+  const { results, skips } = await mapUnits(units, ({ file, unit }) => {
     const { edits, skipped, ...counts } = rewrite(file, recipe);
     if (skipped.length > 0) {
       const lines = new Lines(file.text);
@@ -26,7 +26,7 @@ export async function rewriteUnits(units: Unit[], recipe: Recipe): Promise<Batch
     }
     const text = applyEdits(file.text, edits);
     if (unit.kind === 'file') return [{ path: unit.path, line: 1, bytes: Buffer.from(text), ...counts }];
-    const bytes = edits.length === 0 ? unit.bytes! : revisedRow(unit.bytes!, text, row!.target ?? 0);
+    const bytes = edits.length === 0 ? unit.bytes! : revisedRow(unit.bytes!, { func: text });
     return [{ path: unit.path, line: unit.line, bytes, ...counts }];
   });
   return { results, skips: [...skips, ...functionSkips] };

@@ -1,0 +1,1 @@
+"""Fine-tunes Hugging Face models, and converts checkpoints for `misnomer import`."""
