@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -41,9 +41,21 @@ export function differingClasses(before: string, after: string): { compared: num
   const names = [...new Set([...filesIn(before, '.class'), ...filesIn(after, '.class')])];
   const differing = names.filter((name) => {
     const [a, b] = [before, after].map((folder) => readFileSync(join(folder, name)));
-    return !a.equals(b) && canonical(a) !== canonical(b);
+    if (a.equals(b) || canonical(a) === canonical(b)) return false;
+    return !a.includes(DESERIALISER) || listing(join(before, name)) !== listing(join(after, name));
   });
   return { compared: names.length, differing };
+}
+
+/** javac names a serialisable lambda by a hash of the variables that it captures, and this method switches on that. */
+const DESERIALISER = '$deserializeLambda$';
+
+function listing(file: string): string {
+  return execFileSync('javap', ['-c', '-p', file], { encoding: 'utf8' })
+    .split('\n\n')
+    .filter((method) => !method.includes(DESERIALISER))
+    .join('\n')
+    .replace(/#\d+,? *|\$[\da-f]+\$\d+/g, '');
 }
 
 /** Bytes that follow the tag of each fixed-size entry of the constant pool (JVMS 4.4). */

@@ -38,7 +38,7 @@ def instructions(code):
     for op in dis.get_instructions(code):
         positions[op.offset] = len(kept)
         passes_cell = op.opname.startswith("LOAD_FAST") and op.argval in cells
-        if op.opname not in ("EXTENDED_ARG", "MAKE_CELL", "LOAD_CLOSURE") and not passes_cell:
+        if op.opname not in ("EXTENDED_ARG", "MAKE_CELL", "LOAD_CLOSURE", "PUSH_NULL") and not passes_cell:
             kept.append(op)
     return [(op, positions[op.argval] if op.opcode in JUMP_OPS else op.argval) for op in kept]
 
@@ -62,7 +62,8 @@ def difference(before, after, outer=(None, None)):
         return f"{before.co_qualname} has other instructions"
     renamed = renamed_parameters(before, after)
     for (old_op, old), (new_op, new) in zip(old_ops, new_ops):
-        if old_op.opname != new_op.opname:
+        # CPython calls a method in another way on a name that the module imports, even where a local hides it.
+        if old_op.opname != new_op.opname and {old_op.opname, new_op.opname} != {"LOAD_METHOD", "LOAD_ATTR"}:
             same = False
         elif isinstance(old, CodeType):
             if found := difference(old, new, numbers):

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
 import type { LanguageId } from '../engine/languages/language';
-import { type ModelInput, type Task, TASKS } from '../engine/models/manifest';
+import { type FeatureInput, type Task, TRAINED_TASKS } from '../engine/models/manifest';
 import { runBatch } from './batch';
 import { INPUT_HELP, languageOption, requireFit, usualTask, threadsOption, wholeNumber } from './options';
 import { Skips } from './skips';
@@ -12,18 +12,13 @@ interface Options {
   out: string;
   task?: Task;
   language?: LanguageId;
-  features?: ModelInput['kind'];
+  features?: FeatureInput['kind'];
   contexts: number;
   window: number;
   threads: number;
 }
 
-const USUAL_FEATURES: Record<Task, ModelInput['kind']> = {
-  names: 'paths',
-  defect: 'subtokens',
-  clone: 'subtokens',
-  generate: 'words',
-};
+const USUAL_FEATURES: Partial<Record<Task, FeatureInput['kind']>> = { names: 'paths', generate: 'words' };
 
 export function register(program: Command): void {
   program
@@ -32,7 +27,7 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .requiredOption('--out <file>', 'where to write the tensors')
     .addOption(languageOption())
-    .addOption(new Option('--task <task>', 'what to learn (default: by the data set, or defect for C and otherwise names)').choices(TASKS))
+    .addOption(new Option('--task <task>', 'what to learn (default: by the data set, or defect for C and otherwise names)').choices(TRAINED_TASKS))
     .addOption(
       new Option(
         '--features <kind>',
@@ -48,9 +43,9 @@ export function register(program: Command): void {
 async function run(path: string, options: Options): Promise<void> {
   const source = openInput(path);
   const { out, threads, contexts, window, language = source.languages[0]! } = options;
-  const { task = usualTask(source, language), features = USUAL_FEATURES[task] } = options;
-  const input: ModelInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
-  requireFit(source, task, `A ${task} model`);
+  const { task = usualTask(source, language), features = USUAL_FEATURES[task] ?? 'subtokens' } = options;
+  const input: FeatureInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
+  requireFit(source, [task], `A ${task} model`);
   const skips = new Skips();
   let examples = 0;
 

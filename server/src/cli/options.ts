@@ -46,15 +46,16 @@ export function usualTask(input: Input, language: LanguageId): Task {
 }
 
 /** Refuses an input that doesn't hold what the task reads. `reader` begins the message. */
-export function requireFit(input: Input, task: Task, reader: string): void {
+export function requireFit(input: Input, tasks: Task[], reader: string): void {
   const holds = input.kind === 'dataset' ? input.layout : 'source files';
-  const reads = READS[task];
+  const reads = tasks.flatMap((task) => READS[task]);
   if (!reads.includes(holds)) throw new InputError(`${reader} reads ${reads[0]}, and ${input.path} holds ${holds}.`);
 }
 
 const READS: Record<Task, (Layout | 'source files')[]> = {
   names: ['functions', 'source files'],
   defect: ['functions', 'source files'],
+  summarize: ['functions', 'source files'],
   clone: ['pairs'],
   generate: ['descriptions', 'source files'],
 };
@@ -69,7 +70,8 @@ export function modelsFor(input: Input, named: string | undefined): ChosenModel[
   if (input.kind !== 'dataset' && !input.languages.includes(language)) {
     throw new InputError(`${name} reads ${LANGUAGES[language].title}, and ${input.path} has none.`);
   }
-  requireFit(input, task, name);
+  const guessed = 'guessed' in model.manifest && model.manifest.guessed;
+  requireFit(input, guessed ? [task, task === 'defect' ? 'clone' : 'generate'] : [task], name);
   return [{ ...model, language }];
 }
 

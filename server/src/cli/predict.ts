@@ -28,8 +28,8 @@ async function predict(path: string, { model, threads, json }: Options): Promise
   const input = openInput(path);
   const skips = new Skips();
   let done = 0;
-  for (const { path: folder, manifest } of modelsFor(input, model)) {
-    const units = unitsOf(input, manifest.language);
+  for (const { path: folder, language } of modelsFor(input, model)) {
+    const units = unitsOf(input, language);
     const run = { threads, skips, quiet: process.stdout.isTTY };
     for await (const lines of runBatch(units, (tasks, chunk) => tasks.predictUnits(folder, chunk), run)) {
       await print(lines.map((line) => `${json ? JSON.stringify(line) : describe(line)}\n`).join(''));

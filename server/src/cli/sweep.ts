@@ -6,7 +6,7 @@ import { Outputs } from '../datasets/output';
 import { bestSize, remainderOf, sweepSteps, SWEPT_SIZES } from '../engine/attacks/sweep';
 import { vocabularySize } from '../engine/attacks/vocabulary';
 import { InputError } from '../engine/errors';
-import { MANIFEST, readModelJson } from '../host/models';
+import { MANIFEST, readOptionalJson } from '../host/model-files';
 import { drawSample, measure } from './measure';
 import { tokensOfModel } from './name-options';
 import { INPUT_HELP, modelFor, modelOption, seedOption, threadsOption, wholeNumber } from './options';
@@ -42,9 +42,9 @@ export function register(program: Command): void {
 async function sweep(given: string, options: Options): Promise<void> {
   const input = openInput(given);
   const model = modelFor(input, options.model);
-  const { name, task, language } = model.manifest;
+  const { name, task } = model.manifest;
   const steps = sweepSteps(await tokensOfModel(model), options.sizes, options.seed);
-  const lots = await drawSample(input, language, { ...options, withVariable: true });
+  const lots = await drawSample(input, model.language, { ...options, withVariable: true });
   const figures = await measure(
     model,
     lots,
@@ -75,7 +75,7 @@ async function sweep(given: string, options: Options): Promise<void> {
   if (!options.write) return;
   const file = path.join(model.path, MANIFEST);
   // Read without the schema, which would drop the fields that it doesn't know.
-  const manifest = readModelJson(model.path, MANIFEST, z.looseObject({}));
+  const manifest = readOptionalJson(model.path, MANIFEST, z.looseObject({})) ?? { formatVersion: 1 };
   const strata = { norm: best.norm, frequency: best.frequency ?? vocabularySize('frequency', model.manifest) };
   await new Outputs([input]).write(file, `${JSON.stringify({ ...manifest, strata }, null, 2)}\n`);
   say(`Wrote the best values to ${file}.`);

@@ -1,5 +1,6 @@
 import type { EditKind } from '../engine/attacks/candidates';
 import type { Effect } from '../engine/attacks/totals';
+import type { WindowEffect } from '../engine/attacks/window';
 import type { Answer } from '../engine/models/model';
 import type { Span, TextEdit } from '../engine/syntax/edits';
 
@@ -11,6 +12,8 @@ export interface Said {
   prediction: Answer;
   label: string;
   score: number;
+  /** For a label: how far its probability is ahead of the next. */
+  margin?: number;
   truncated: boolean;
 }
 
@@ -19,6 +22,9 @@ export interface RecipeResult {
   /** Why it was skipped. */
   reason?: string;
   queries: number;
+  /** Queries spent when the attack first worked. The rest went on making the edit smaller. */
+  reachedAt?: number;
+  window?: WindowEffect;
   /** For a skipped example, the same as before. */
   after: Said;
   description?: string;
@@ -33,6 +39,8 @@ export interface AttackResult extends RecipeResult {
   expected?: Answer;
   target?: Answer;
   before: Said;
+  /** The first function of a pair. */
+  partner?: string;
   original: string;
   /** For a skipped example, the original. */
   adversarial: string;

@@ -24,6 +24,8 @@ export interface Example {
   text: string;
   /** For a pair, the first function: `text` is the second, which attacks and triggers change. */
   partner?: string;
+  /** The text is a generator's prompt, and not code. */
+  described?: boolean;
   /** Where `text` lies in the unit's source. */
   span: Span;
   /** The function's name. A row has it only for a model of names. */
@@ -60,7 +62,7 @@ export class OpenUnit implements Disposable {
     if (unit.kind === 'row') {
       const span = { start: 0, end: text.length };
       const { id = unit.index, partner, expected } = this.row!;
-      const example = { id, file: unit.path, line: unit.line, text, partner, span };
+      const example = { id, file: unit.path, line: unit.line, text, partner, span, described: unit.layout === 'descriptions' };
       if (task !== 'names') return [{ ...example, expected }];
       const fn = this.functionOf(example);
       return [{ ...example, ...(fn && named(fn)) }];
@@ -75,7 +77,7 @@ export class OpenUnit implements Disposable {
         const example = { id: `${unit.name}:${line}:${column}`, file: unit.path, line, span, ...named(fn) };
         if (task !== 'generate') return { ...example, text: this.file.textOf(span) };
         const documented = this.file.documented(fn);
-        return documented?.description ? { ...example, text: promptOf(documented), expected: documented.code } : [];
+        return documented?.description ? { ...example, text: promptOf(documented), expected: documented.code, described: true } : [];
       });
   }
 

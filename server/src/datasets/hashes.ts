@@ -9,16 +9,18 @@ export function hashOfInput(input: Input): Promise<string> {
   return hashOfFiles(filesOf(input));
 }
 
-/** The SHA-256 of the files in a model's folder, apart from its card. */
-export function hashOfModel(folder: string): Promise<string> {
-  const files = readdirSync(folder)
-    .filter((name) => !name.startsWith('.') && !name.endsWith('.md'))
+/** The files of a model's folder that Misnomer may read: not its card, nor weights in PyTorch's formats. */
+export function filesOfModel(folder: string): { name: string; path: string }[] {
+  const subfolder = statSync(path.join(folder, 'onnx'), { throwIfNoEntry: false })?.isDirectory();
+  return [...readdirSync(folder), ...(subfolder ? readdirSync(path.join(folder, 'onnx')).map((it) => `onnx/${it}`) : [])]
+    .filter((name) => !/^\.|\.(md|bin|pt|safetensors)$/.test(name))
     .sort()
-    .flatMap((name) => {
-      const stats = statSync(path.join(folder, name), { throwIfNoEntry: false });
-      return stats?.isFile() ? [{ name, path: path.join(folder, name) }] : [];
-    });
-  return hashOfFiles(files);
+    .map((name) => ({ name, path: path.join(folder, name) }))
+    .filter(({ path }) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+export function hashOfModel(folder: string): Promise<string> {
+  return hashOfFiles(filesOfModel(folder));
 }
 
 async function hashOfFiles(files: readonly { name: string; path: string }[]): Promise<string> {

@@ -1,16 +1,15 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod';
-import { InputError, messageOf } from '../engine/errors';
+import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
-import { type Manifest, manifestSchema } from '../engine/models/manifest';
+import { isPretrained, type Manifest, trainedSchema } from '../engine/models/manifest';
+import { CONFIG, mainGraphOf, pretrainedManifest } from './hugging-face';
+import { MANIFEST, readModelJson } from './model-files';
 import { packageFile } from './package';
-
-export const MANIFEST = 'misnomer.json';
 
 export const DEFAULT_MODELS: Record<LanguageId, string> = { java: 'java-names', c: 'c-defect', python: 'python-names' };
 
-/** A model on disk. Finding one reads only its manifest. */
+/** A model on disk. Finding one reads only its small files. */
 export interface ModelFolder {
   path: string;
   manifest: Manifest;
@@ -32,29 +31,23 @@ export function findModel(nameOrFolder: string, base = '.'): ModelFolder {
   const folder = bundled.includes(nameOrFolder)
     ? packageFile('models', nameOrFolder)
     : path.resolve(base, nameOrFolder);
-  if (!existsSync(folder)) {
+  const has = (name: string): boolean => existsSync(path.join(folder, name));
+  if (!has('.')) {
     throw new InputError(
       `No model is named "${nameOrFolder}". Give a model's folder, or one of: ${bundled.join(', ')}.`,
     );
   }
-  return { path: folder, manifest: readModelJson(folder, MANIFEST, manifestSchema) };
+  if (has(CONFIG)) return { path: folder, manifest: pretrainedManifest(folder) };
+  if (has(MANIFEST) && !has('tokenizer.json')) {
+    return { path: folder, manifest: readModelJson(folder, MANIFEST, trainedSchema) };
+  }
+  throw new InputError(
+    `${folder} has no ${CONFIG}, as a Hugging Face folder does, and no ${MANIFEST} from training/. ` +
+      'Convert a PyTorch checkpoint with `misnomer import`.',
+  );
 }
 
-export function readModelFile(folder: string, name: string): Buffer {
-  try {
-    return readFileSync(path.join(folder, name));
-  } catch (error) {
-    throw new InputError(`The model in ${folder} needs a readable ${name} (${messageOf(error)}).`);
-  }
-}
-
-export function readModelJson<T>(folder: string, name: string, schema: z.ZodType<T>): T {
-  const text = new TextDecoder().decode(readModelFile(folder, name));
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const cause = issue ? `${issue.path.join('.') || 'top level'}: ${issue.message}` : messageOf(error);
-    throw new InputError(`${path.join(folder, name)} is not valid (${cause}).`);
-  }
+/** The file, within the model's folder, of the graph that holds its embeddings. */
+export function graphOf({ path, manifest }: ModelFolder): string {
+  return isPretrained(manifest) ? mainGraphOf(path, manifest) : 'model.onnx';
 }

@@ -1,12 +1,19 @@
 import { LRUCache } from 'lru-cache';
+import * as z from 'zod';
 import { InputError } from '../engine/errors';
 import { rowOf } from '../engine/models/graph';
+import { isPretrained } from '../engine/models/manifest';
 import type { Model } from '../engine/models/model';
 import type { TokenTable } from '../engine/models/token-table';
-import { type Vocabulary, vocabularySchema } from '../engine/models/vocabulary';
-import { findModel, type ModelFolder, readModelJson } from '../host/models';
-import { loadScorer } from './bundled';
-import { readConstant } from './embeddings';
+import { vocabularySchema } from '../engine/models/vocabulary';
+import { readTokenizerFiles } from '../host/hugging-face';
+import { FREQUENCIES, readModelJson, readOptionalJson } from '../host/model-files';
+import { findModel, type ModelFolder } from '../host/models';
+import { readEmbeddings } from './embeddings';
+import { loadPieces, loadPretrained } from './pretrained';
+import { loadTrained } from './trained';
+
+const frequenciesSchema = z.object({ formatVersion: z.literal(1), frequencies: z.array(z.number().nonnegative()) });
 
 const loaded = new LRUCache<string, Promise<Model>>({ max: 8 });
 
@@ -21,26 +28,38 @@ export function loadModel(folder: string): Promise<Model> {
 }
 
 async function load(folder: ModelFolder): Promise<Model> {
-  const vocabulary = readModelJson(folder.path, 'vocabulary.json', vocabularySchema);
+  const { path, manifest } = folder;
+  const scorer = isPretrained(manifest)
+    ? await loadPretrained(path, manifest, readTokenizerFiles(path))
+    : await loadTrained(path, manifest, readModelJson(path, 'vocabulary.json', vocabularySchema));
   let table: Promise<TokenTable> | undefined;
-  return {
-    manifest: folder.manifest,
-    ...(await loadScorer(folder, vocabulary)),
-    tokenTable: () => (table ??= readTokenTable(folder, vocabulary)),
-  };
+  return { manifest, ...scorer, tokenTable: () => (table ??= readTokenTable(folder)) };
 }
 
-async function readTokenTable({ path, manifest }: ModelFolder, vocabulary: Vocabulary): Promise<TokenTable> {
-  const { tokens, frequencies, drift } = vocabulary;
-  const table = await readConstant(path, 'model.onnx', manifest.embedding);
-  const [rows, width] = table.dims;
-  if (!(table.data instanceof Float32Array) || table.dims.length !== 2 || rows !== tokens.length) {
-    throw new InputError(`In ${path}, "${manifest.embedding}" is not a table with one row for each token.`);
-  }
-  const norms = Float32Array.from(tokens, (_, id) => {
+/** It needs no more of the graph than its embeddings. */
+export async function readTokenTable(folder: ModelFolder): Promise<TokenTable> {
+  const vocabulary = vocabularyOf(folder);
+  const table = await readEmbeddings(folder, vocabulary.tokens.length);
+  const norms = Float32Array.from(vocabulary.tokens, (_, id) => {
     let sum = 0;
     for (const value of rowOf(table, id)) sum += value * value;
     return Math.sqrt(sum);
   });
-  return { input: manifest.input.kind, tokens, frequencies, drift, norms, vectors: table.data, width: width! };
+  // Only code2seq's way of reading a name needs the vectors, and a pretrained model's are large.
+  const vectors = isPretrained(folder.manifest) ? undefined : table;
+  return { input: folder.manifest.input, ...vocabulary, norms, vectors };
+}
+
+function vocabularyOf({ path, manifest }: ModelFolder): Omit<TokenTable, 'input' | 'norms'> {
+  if (!isPretrained(manifest)) {
+    const { tokens, frequencies, drift } = readModelJson(path, 'vocabulary.json', vocabularySchema);
+    return { tokens, frequencies, drift };
+  }
+  const tokenizer = readTokenizerFiles(path);
+  const tokens = loadPieces(path, tokenizer, manifest).spellings();
+  const frequencies = readOptionalJson(path, FREQUENCIES, frequenciesSchema)?.frequencies;
+  if (frequencies && frequencies.length !== tokens.length) {
+    throw new InputError(`${FREQUENCIES} in ${path} is for another tokenizer. Count again with \`misnomer tokens\`.`);
+  }
+  return { tokens, frequencies, tokenizer };
 }

@@ -1,36 +1,65 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { Float16Array } from '@petamoriken/float16';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { InputError, messageOf } from '../engine/errors';
-import type { Graph, Tensor as Plain } from '../engine/models/graph';
-import { readModelFile } from '../host/models';
+import type { Graph, Tensor as Plain, Tensors } from '../engine/models/graph';
 
 // One thread: the command line runs a process per core, and results must not depend on how a product is split.
 const OPTIONS: InferenceSession.SessionOptions = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 };
 
+/** A loaded ONNX graph. It takes ids as int32 and gives float32, whatever types the graph has. */
+export interface Session {
+  source: string;
+  inputs: InferenceSession.TensorValueMetadata[];
+  outputs: readonly string[];
+  /** Tensors that the graph has no input for are left out. */
+  run<Output extends string>(tensors: Tensors, outputs: Output[]): Promise<Record<Output, Plain>>;
+}
+
+/** `source` is the graph's file. With `bytes`, it only names the graph in messages. */
+export async function openSession(source: string, bytes?: Uint8Array): Promise<Session> {
+  if (!bytes && !existsSync(source)) throw new InputError(`The model needs ${source}, which is missing.`);
+  const fail = (what: string) => (error: unknown) => {
+    throw new InputError(`${source} ${what} (${messageOf(error).split('\n')[0]}).`);
+  };
+  const creating = bytes ? InferenceSession.create(bytes, OPTIONS) : InferenceSession.create(source, OPTIONS);
+  const session = await creating.catch(fail('is not a usable ONNX model'));
+  const inputs = session.inputMetadata.filter((input) => input.isTensor);
+  return {
+    source,
+    inputs,
+    outputs: session.outputNames,
+    async run<Output extends string>(tensors: Tensors, outputs: Output[]) {
+      const feeds = inputs.flatMap(({ name, type }) => (tensors[name] ? [[name, typed(tensors[name], type)]] : []));
+      const results = await session.run(Object.fromEntries(feeds) as Record<string, Tensor>, outputs).catch(fail('failed to run'));
+      return Object.fromEntries(outputs.map((name) => [name, plain(results[name]!)])) as Record<Output, Plain>;
+    },
+  };
+}
+
 /** Opens one ONNX file of a model's folder, and checks that it gives the outputs that we read. */
-export function openGraph<Output extends string>(
+export async function openGraph<Output extends string>(
   folder: string,
   file: string,
   outputs: Output[],
 ): Promise<Graph<Output>> {
-  return graphFrom(readModelFile(folder, file), path.join(folder, file), outputs);
+  const session = await openSession(path.join(folder, file));
+  const absent = outputs.find((name) => !session.outputs.includes(name));
+  if (absent) throw new InputError(`${session.source} has no output named "${absent}".`);
+  return (inputs) => session.run(inputs, outputs);
 }
 
-export async function graphFrom<Output extends string>(
-  bytes: Uint8Array,
-  source: string,
-  outputs: Output[],
-): Promise<Graph<Output>> {
-  const fail = (what: string) => (error: unknown) => {
-    throw new InputError(`${source} ${what} (${messageOf(error).split('\n')[0]}).`);
-  };
-  const session = await InferenceSession.create(bytes, OPTIONS).catch(fail('is not a usable ONNX model'));
-  const absent = outputs.find((name) => !session.outputNames.includes(name));
-  if (absent) throw new InputError(`${source} has no output named "${absent}".`);
+function typed({ data, dims }: Plain, type: Tensor.Type): Tensor {
+  if (type === 'int64') return new Tensor(type, BigInt64Array.from(data, BigInt), dims);
+  if (type === 'bool') return new Tensor(type, Uint8Array.from(data), dims);
+  if (type === 'float16') return new Tensor(type, new Uint16Array(Float16Array.from(data).buffer), dims);
+  return new Tensor(type === 'float32' && data instanceof Int32Array ? Float32Array.from(data) : data, dims);
+}
 
-  return async (inputs) => {
-    const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [name, new Tensor(data, dims)] as const);
-    const results = await session.run(Object.fromEntries(feeds), outputs).catch(fail('failed to run'));
-    return results as unknown as Record<Output, Plain>;
-  };
+function plain({ type, data, dims }: Tensor): Plain {
+  if (data instanceof Float32Array) return { data, dims };
+  const { buffer, byteOffset, length } = data as Uint16Array;
+  const values = type === 'float16' ? new Float16Array(buffer, byteOffset, length) : (data as Iterable<unknown>);
+  return { data: Float32Array.from(values, Number), dims };
 }

@@ -1,6 +1,6 @@
 import type { Variable } from '../languages/language';
 import type { Prediction } from '../models/model';
-import type { Subject } from './candidates';
+import type { FunctionSubject } from './function-subject';
 import type { Queries } from './queries';
 
 export interface VariableEffect extends Variable {
@@ -15,7 +15,7 @@ export interface VariableEffect extends Variable {
  * the model, so variables that can't safely be renamed are measured too.
  */
 export async function effectsOf(
-  subject: Subject,
+  subject: FunctionSubject,
   before: Prediction,
   queries: Queries,
   knownWords: ReadonlySet<string>,
@@ -24,7 +24,7 @@ export async function effectsOf(
   let unknown = 'zqxj';
   while (knownWords.has(unknown) || original.includes(unknown)) unknown += 'q';
 
-  const variables = subject.file.analysis.variables(subject.fn);
+  const { variables } = subject;
   const masked = ({ occurrences }: Variable): string =>
     subject.shown(occurrences.map(({ start, end }) => ({ start, end, text: unknown })));
   const [own, ...probabilities] = await queries.likelihood([original, ...variables.map(masked)], before.answer);

@@ -1,11 +1,13 @@
 import { InputError } from '../errors';
 import type { Manifest } from '../models/manifest';
-import { type Answer, type Prediction, sameAnswer } from '../models/model';
+import { type Answer, logOdds, marginOf, type Prediction, sameAnswer, wordsOf } from '../models/model';
 import { subtokensOf } from '../models/subtokens';
 import { isWord } from './vocabulary';
 
 /** What an attack wants of the model. */
 export interface Goal {
+  /** The label or the words that it wants, or the label that it wants rid of. */
+  aim: { toward: Answer } | { away: Answer };
   reached(prediction: Prediction): boolean;
   /** Reached, and so fully that a search can stop. */
   complete(prediction: Prediction): boolean;
@@ -15,33 +17,43 @@ export interface Goal {
 
 /** Less than any difference in overlap between two names, so probability only breaks ties. */
 const TIE = 1e-3;
+/** A label that wins by less might lose when the same text is predicted in another batch. */
+const ROUNDING = 1e-4;
 
 /**
- * Any other label; or any other name that is no closer to `truth`, since putting a wrong name right is no success.
- * Without a truth, the model's own answer stands for it.
+ * Any other label, ahead by `margin`; or any other text that is no closer to `truth`, since putting a wrong name right
+ * is no success. Without a truth, the model's own answer stands for it.
  */
-export function untargeted(before: Prediction, truth: Answer = before.answer): Goal {
+export function untargeted(before: Prediction, truth: Answer = before.answer, margin = 0): Goal {
+  const aim = { away: before.answer };
   const changed = ({ answer }: Prediction): boolean => !sameAnswer(answer, before.answer);
-  if (typeof truth === 'number') {
-    return { reached: changed, complete: changed, progress: (after) => -probabilityOf(after, before.answer) };
+  if (typeof before.answer === 'number') {
+    const reached = (after: Prediction): boolean => changed(after) && isAhead(after, margin);
+    return { aim, reached, complete: reached, progress: (after) => -logOdds(after, before.answer) };
   }
-  const kept = ({ answer }: Prediction): number => overlap(answer, truth);
+  const kept = ({ answer }: Prediction): number => overlap(wordsOf(answer), wordsOf(truth));
+  const reached = (after: Prediction): boolean => changed(after) && kept(after) <= kept(before);
   return {
-    reached: (after) => changed(after) && kept(after) <= kept(before),
-    complete: (after) => changed(after) && kept(after) === 0,
-    progress: (after) => -kept(after) + (changed(after) ? TIE : -TIE) * after.probability,
+    aim,
+    reached,
+    // Any two pieces of code share some words.
+    complete: (after) => reached(after) && (typeof after.answer === 'string' || kept(after) === 0),
+    progress: (after) => -kept(after) + (changed(after) && kept(after) === 0 ? TIE : -TIE) * after.probability,
   };
 }
 
-/** That label; or, as in STRATA, any name that holds all of those words. */
-export function targeted(target: Answer): Goal {
+/** That label; or, as in STRATA, any name or code that holds all of those words. */
+export function targeted(target: Answer, margin = 0): Goal {
+  const aim = { toward: target };
   if (typeof target === 'number') {
-    const reached = ({ answer }: Prediction): boolean => answer === target;
-    return { reached, complete: reached, progress: (after) => probabilityOf(after, target) };
+    const reached = (after: Prediction): boolean => after.answer === target && isAhead(after, margin);
+    return { aim, reached, complete: reached, progress: (after) => logOdds(after, target) };
   }
-  const reached = ({ answer }: Prediction): boolean =>
-    Array.isArray(answer) && target.every((word) => answer.includes(word));
-  return { reached, complete: reached, progress: (after) => overlap(after.answer, target) + TIE * after.probability };
+  const words = wordsOf(target);
+  const reached = ({ answer }: Prediction): boolean => words.every((word) => wordsOf(answer).includes(word));
+  const progress = (after: Prediction): number =>
+    overlap(wordsOf(after.answer), words) + (reached(after) ? TIE : -TIE) * after.probability;
+  return { aim, reached, complete: reached, progress };
 }
 
 /** Reads a target as a user types it: a label or its index, or words that the model knows. */
@@ -55,18 +67,19 @@ export function parseTarget(text: string, manifest: Manifest, tokens: readonly s
   }
   const words = subtokensOf(text);
   if (words.length === 0) throw new InputError(`The target "${text}" holds no word.`);
-  const unknown = words.find((word) => !isWord(word) || !tokens.includes(word));
+  // A model of pieces can spell any word.
+  const spells = manifest.input.kind === 'pieces';
+  const unknown = words.find((word) => !isWord(word) || !(spells || tokens.includes(word)));
   if (unknown) throw new InputError(`${manifest.name} doesn't know the word "${unknown}", so it can't predict it.`);
   return words;
 }
 
-function probabilityOf({ top }: Prediction, answer: Answer): number {
-  return top.find((guess) => sameAnswer(guess.answer, answer))?.probability ?? 0;
+function isAhead(prediction: Prediction, margin: number): boolean {
+  return marginOf(prediction)! >= Math.max(margin, ROUNDING);
 }
 
 /** The Dice coefficient of two sets of words. */
-function overlap(answer: Answer, words: readonly string[]): number {
-  if (typeof answer === 'number') return 0;
-  const [ours, theirs] = [new Set(answer), new Set(words)];
+function overlap(a: readonly string[], b: readonly string[]): number {
+  const [ours, theirs] = [new Set(a), new Set(b)];
   return (2 * [...ours].filter((word) => theirs.has(word)).length) / (ours.size + theirs.size || 1);
 }

@@ -2,7 +2,7 @@ import type { LanguageRules } from '../languages/language';
 import { subtokensOf, SUMMED_SUBTOKENS } from '../models/subtokens';
 import type { Random } from '../random';
 
-export const STRATEGIES = ['5-same', '5-diff', 'single'] as const;
+export const STRATEGIES = ['5-same', '5-diff', 'single', 'natural'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
 /** How adversarial names are made. */
@@ -10,6 +10,9 @@ export interface Naming {
   strategy: Strategy;
   words: readonly string[];
 }
+
+/** What programmers end names with. After one strong word, they make a name that passes review: `ftpCount`. */
+export const NOUNS = ['count', 'value', 'index', 'size', 'data', 'state', 'total', 'limit', 'item', 'info', 'flag', 'id'];
 
 /** Draws in a row that may give nothing new before the vocabulary counts as used up. */
 const PATIENCE = 50;
@@ -33,7 +36,7 @@ export function repeatedName(
 /** Names that spell out a target, the strategy's own first. */
 export function targetNames(rules: LanguageRules, target: readonly string[], strategy: Strategy): string[] {
   const lengths = [SUMMED_SUBTOKENS, 3, 1].map((parts) => Math.max(parts, target.length));
-  if (strategy === 'single') lengths.reverse();
+  if (!strategy.startsWith('5')) lengths.reverse();
   return [...new Set(lengths)].flatMap((parts) => repeatedName(rules, target, parts) ?? []);
 }
 
@@ -45,7 +48,10 @@ export function* strataNames(
 ): Generator<string, undefined> {
   if (strategy !== '5-diff') {
     for (const word of random.shuffled(words)) {
-      const name = repeatedName(rules, [word], strategy === 'single' ? 1 : SUMMED_SUBTOKENS);
+      const name =
+        strategy === 'natural'
+          ? nameOf(rules, [word, random.pick(NOUNS)])
+          : repeatedName(rules, [word], strategy === 'single' ? 1 : SUMMED_SUBTOKENS);
       if (name) yield name;
     }
     return;

@@ -61,7 +61,7 @@ export class Queries {
     const known = new Map(texts.map((text) => [text, this.cache.get(text)]));
     const missing = [...known.keys()].filter((text) => !known.get(text));
     // A classifier's other labels are free, and goals read them. A second name would cost a beam search.
-    const top = 'labels' in this.model.manifest ? 4 : 1;
+    const top = 'labels' in this.model.manifest ? this.model.manifest.labels.length : 1;
     const predictions = await this.inBatches(missing, (batch) => this.model.predict(batch, top));
     missing.forEach((text, index) => {
       known.set(text, predictions[index]);

@@ -1,60 +1,143 @@
 import type { Prediction } from '../models/model';
-import { type Candidate, isConfirmed, type Subject } from './candidates';
-import type { Goal } from './goals';
-import { BATCH, type Queries } from './queries';
+import { type Candidate, type EditKind, isRestructuring, joined, type Slot } from './candidates';
+import { nameOf } from './names';
+import { type Ideas, proposals } from './proposals';
+import { BATCH } from './queries';
+import { type Attempt, bestFirst, rank, type Scored } from './scoring';
 
-/** A candidate, with what the model says of exactly the text that it gives. */
-export interface Scored extends Candidate {
-  prediction: Prediction;
-  /** Whether that prediction is what the attack wanted. */
-  reached: boolean;
+export interface Plan extends Ideas {
+  slots: Slot[];
+  /** Tried one at a time, and never joined: one of them can move the text that another edit changes. */
+  restructurings: Candidate[];
 }
 
-/** What every search works with. */
-export interface Attempt {
-  subject: Subject;
-  goal: Goal;
-  queries: Queries;
+export interface Found {
+  /** Shrunk, if it reaches the goal. */
+  best: Scored;
+  /** As it was before shrinking, and so by a wider margin. */
+  first: Scored;
+  /** Queries spent when the goal was first reached. */
+  reachedAt?: number;
 }
 
-/** Scores all the candidates, and gives them best first. Equals keep their order. */
-export async function rank<C extends Candidate>(
-  { subject, goal, queries }: Attempt,
-  candidates: readonly C[],
-): Promise<(C & Scored)[]> {
-  const predictions = await queries.predict(candidates.map(({ edits }) => subject.shown(edits)));
-  return candidates
-    .map((candidate, at) => ({ ...candidate, prediction: predictions[at]!, reached: goal.reached(predictions[at]!) }))
-    .sort(bestFirst(goal));
+/** One slot with one name in it. */
+interface Part {
+  slot: Slot;
+  words: string[];
+  candidate: Candidate;
+}
+
+type State = Candidate & { parts: Part[] };
+
+/** Insertions in one result at most. */
+const MOST_INSERTIONS = 12;
+/** Names refused in a row before a slot is passed over. */
+const REFUSALS = 8;
+
+/** The slots that the model can see, the loudest first. Insertions go at the top, where every model reads them. */
+export function planOf(attempt: Attempt, kinds: readonly EditKind[], before: Prediction, ideas: Ideas): Plan {
+  const { subject } = attempt;
+  const end = subject.span.start + (before.truncatedAt ?? Infinity);
+  const seen = ({ mentions }: Slot): number => mentions.filter(({ start }) => start < end).length;
+  const slotsOf = (kind: EditKind): Slot[] =>
+    kinds.includes(kind) && !isRestructuring(kind) ? subject.slots(kind).filter(seen) : [];
+  const renames = slotsOf('rename').sort((a, b) => seen(b) - seen(a));
+  const places = [...slotsOf('insert').slice(0, 3), ...slotsOf('dead-print').slice(0, 1)];
+  const insertions = Array.from({ length: places.length && MOST_INSERTIONS }, (_, at) => ({
+    ...places[at % places.length]!,
+  }));
+  return {
+    ...ideas,
+    slots: [...renames.slice(0, 8), ...insertions, ...renames.slice(8)],
+    restructurings: kinds.filter(isRestructuring).flatMap((kind) => subject.restructurings(kind).slice(0, 2)),
+  };
 }
 
 /**
- * Tries candidates in the order given, learning nothing, until the goal is complete or the budget is spent. Batches
- * start at one and double, so an early success is charged for few queries that it didn't need.
+ * Climbs from the unedited text. Each step gives the next slots the next names, and is kept if the model moved the
+ * right way. Steps grow while the goal is far, so a hard example takes few queries too; shrinking then takes back
+ * whatever wasn't needed.
  */
-export async function blindSearch(attempt: Attempt, candidates: Iterator<Candidate>): Promise<Scored | undefined> {
+export async function guidedSearch(attempt: Attempt, plan: Plan, before: Prediction): Promise<Found | undefined> {
   const { subject, goal, queries } = attempt;
-  let best: Scored | undefined;
-  for (let size = 1; queries.left > 0 && !(best && goal.complete(best.prediction)); size *= 2) {
-    const batch = take(candidates, Math.min(size, BATCH, queries.left));
-    if (batch.length === 0) break;
-    const contenders = [...(best ? [best] : []), ...(await rank(attempt, batch))].sort(bestFirst(goal));
-    best = contenders.find((scored) => scored === best || isConfirmed(subject, scored));
+  const { slots } = plan;
+  const names = proposals(goal, plan);
+  let current: (State & Scored) | undefined;
+  let best: (State & Scored) | undefined;
+  let reachedAt: number | undefined;
+  let turn = 0;
+
+  const step = (size: number): State | undefined => {
+    let parts = current?.parts ?? [];
+    for (let made = 0; made < Math.min(size, slots.length); made++) {
+      const slot = slots[turn++ % slots.length]!;
+      const others = parts.filter((part) => part.slot !== slot);
+      for (let refusals = 0; refusals < REFUSALS; refusals++) {
+        const part = fill(attempt, slot, names.next().value, others);
+        if (!part) continue;
+        parts = [...others, part];
+        break;
+      }
+    }
+    return parts === current?.parts || parts.length === 0 ? undefined : stateOf(parts);
+  };
+
+  const alone = plan.restructurings.map((candidate): State => ({ ...candidate, parts: [] }));
+  for (let round = 0, idle = 0; queries.left > 0 && idle <= slots.length; round++) {
+    // Until every slot has had a turn, steps are bold and taken one by one. After that they are small, in batches.
+    const bold = turn < slots.length;
+    const count = bold ? 1 : Math.min(BATCH, 1 + (round >> 2));
+    const steps = Array.from({ length: count }, () => step(bold ? 2 ** Math.min(round, 2) : 1) ?? []).flat();
+    const batch = [...steps, ...(bold ? [] : alone.splice(0, BATCH))].slice(0, queries.left);
+    const spent = queries.spent;
+    const ranked = await rank(attempt, batch);
+    idle = queries.spent === spent ? idle + 1 : 0;
+
+    const beats = (state: Scored, other?: Scored): boolean => !other || bestFirst(goal)(state, other) < 0;
+    const improves = (state: Scored): boolean =>
+      state.reached || goal.progress(state.prediction) > goal.progress(current?.prediction ?? before);
+    const top = ranked.find((state) => (beats(state, best) || improves(state)) && subject.confirms(state));
+    if (!top) continue;
+    if (top.parts.length > 0 && improves(top) && beats(top, current)) current = top;
+    if (beats(top, best)) best = top;
+    if (top.reached) reachedAt ??= queries.spent;
+    if (goal.complete(best!.prediction)) break;
+  }
+  return best && { first: best, best: best.reached ? await shrink(attempt, best) : best, reachedAt };
+}
+
+/** Drops edits, and then words of names, for as long as the result is as good and the budget lasts. */
+async function shrink(attempt: Attempt, found: State & Scored): Promise<Scored> {
+  const { subject, goal, queries } = attempt;
+  const complete = goal.complete(found.prediction);
+  let best = found;
+  const holds = async (parts: Part[]): Promise<boolean> => {
+    if (queries.left === 0) return false;
+    const [scored] = (await rank(attempt, [stateOf(parts)])) as [State & Scored];
+    const asGood = complete ? goal.complete(scored.prediction) : bestFirst(goal)(scored, found) <= 0;
+    if (asGood && subject.confirms(scored)) best = scored;
+    return best === scored;
+  };
+  for (const part of found.parts) if (best.parts.length > 1) await holds(best.parts.filter((each) => each !== part));
+  for (const { slot, words } of best.parts) {
+    const others = (): Part[] => best.parts.filter((part) => part.slot !== slot);
+    // A binary search on the name's length, which tries one word first: that is often enough.
+    for (let [fails, works, length] = [0, words.length, 1]; fails + 1 < works; length = (fails + works) >> 1) {
+      const part = fill(attempt, slot, words.slice(0, length), others());
+      if (part && (await holds([...others(), part]))) works = length;
+      else fails = length;
+    }
   }
   return best;
 }
 
-/** The next few items, leaving the rest to be read later. */
-export function take<T>(items: Iterator<T>, count: number): T[] {
-  const taken: T[] = [];
-  while (taken.length < count) {
-    const next = items.next();
-    if (next.done) break;
-    taken.push(next.value);
-  }
-  return taken;
+function fill({ subject }: Attempt, slot: Slot, words: string[], others: Part[]): Part | undefined {
+  const name = others.some((part) => String(part.words) === String(words)) ? undefined : nameOf(subject.rules, words);
+  const candidate = name === undefined ? undefined : slot.fill(name);
+  return candidate && { slot, words, candidate };
 }
 
-function bestFirst(goal: Goal): (a: Scored, b: Scored) => number {
-  return (a, b) => Number(b.reached) - Number(a.reached) || goal.progress(b.prediction) - goal.progress(a.prediction);
+function stateOf(parts: Part[]): State {
+  const inOrder = parts.map(({ candidate }) => candidate).sort((a, b) => a.site.start - b.site.start);
+  return { ...joined(inOrder), parts };
 }

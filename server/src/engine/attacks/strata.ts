@@ -1,18 +1,10 @@
 import type { Answer } from '../models/model';
 import { Random } from '../random';
-import {
-  type Candidate,
-  deadPrint,
-  declaration,
-  type EditKind,
-  renameable,
-  renaming,
-  restructurings,
-  type Subject,
-} from './candidates';
+import { type Candidate, type EditKind, isRestructuring, type Slot, type Subject } from './candidates';
 import { type Naming, strataNames, targetNames } from './names';
+import type { Ranking } from './ranking';
 
-/** A blind attack, as plain data. */
+/** An attack, as plain data. */
 export interface Recipe {
   edits: EditKind[];
   naming: Naming;
@@ -22,6 +14,10 @@ export interface Recipe {
   control?: boolean;
   /** Queries for each example. Without one there is STRATA's single guess, for each kind of edit. */
   budget?: number;
+  /** How far ahead the new label must be. */
+  margin?: number;
+  /** With one, the attack is a guided search. Without, it guesses blindly. */
+  ranking?: Ranking;
   seed: number;
 }
 
@@ -37,19 +33,18 @@ export function targetOf({ target, seed }: Recipe, id: string | number): Answer 
  * names are drawn from separate streams, so an attack and its control edit the same places.
  */
 export function* guesses(subject: Subject, recipe: Recipe, id: string | number): Generator<Candidate, undefined> {
-  const { file, fn } = subject;
-  const { rules } = file.language;
+  const { rules } = subject;
   const { naming, seed, budget } = recipe;
   const target = recipe.control ? undefined : targetOf(recipe, id);
 
-  function* named<Site>(kind: EditKind, sites: Site[], make: Maker<Site>): Generator<Candidate, undefined> {
-    const streams = [...new Random(seed, id, kind).shuffled(sites)].map(function* (site, turn) {
+  function* named(kind: EditKind, slots: Slot[]): Generator<Candidate, undefined> {
+    const streams = [...new Random(seed, id, kind).shuffled(slots)].map(function* (slot, turn) {
       const names = Array.isArray(target)
         ? targetNames(rules, target, naming.strategy)
         : strataNames(rules, naming, new Random(seed, id, kind, turn));
       let refusals = 0;
       for (const name of names) {
-        const candidate = make(subject, site, name);
+        const candidate = slot.fill(name);
         refusals = candidate ? 0 : refusals + 1;
         if (candidate) yield candidate;
         else if (refusals === REFUSALS) return;
@@ -58,16 +53,13 @@ export function* guesses(subject: Subject, recipe: Recipe, id: string | number):
     yield* inTurns(streams);
   }
 
-  const kinds = recipe.edits.map((kind) => {
-    if (kind === 'rename') return named(kind, renameable(subject), renaming);
-    if (kind === 'insert') return named(kind, file.analysis.insertionPoints(fn), declaration);
-    if (kind === 'dead-print') return named(kind, file.analysis.insertionPoints(fn), deadPrint);
-    return new Random(seed, id, kind).shuffled(restructurings(subject, kind));
-  });
+  const kinds = recipe.edits.map((kind) =>
+    isRestructuring(kind)
+      ? new Random(seed, id, kind).shuffled(subject.restructurings(kind))
+      : named(kind, subject.slots(kind)),
+  );
   yield* inTurns(kinds, budget === undefined ? 1 : Infinity);
 }
-
-type Maker<Site> = (subject: Subject, site: Site, name: string) => Candidate | undefined;
 
 /** One item from each stream, round after round, until all are empty. */
 function* inTurns<T>(streams: Iterator<T, unknown>[], rounds = Infinity): Generator<T, undefined> {

@@ -1,26 +1,20 @@
-import { type InsertionPoint, RESTRUCTURINGS, type Variable } from '../languages/language';
-import type { Answer } from '../models/model';
+// What the editor offers: a few different edits, each with the prediction that it gives.
+import { type InsertionPoint, RESTRUCTURINGS } from '../languages/language';
+import { type Prediction, wordsOf } from '../models/model';
 import { Random } from '../random';
 import { touches } from '../syntax/edits';
-import { PAPER_TRIGGERS } from '../transforms/triggers';
-import {
-  type Candidate,
-  deadPrint,
-  insertion,
-  isConfirmed,
-  renameable,
-  renaming,
-  restructurings,
-  type Subject,
-} from './candidates';
-import { repeatedName, strataNames, type Strategy, targetNames } from './names';
-import { type Attempt, rank, type Scored, take } from './search';
-
-/** Where a suggestion's idea comes from. */
-export type Origin = 'high-norm' | 'trigger' | 'target' | 'structure';
+import type { Triggers } from '../transforms/triggers';
+import type { Candidate, Slot } from './candidates';
+import type { FunctionSubject } from './function-subject';
+import { nameOf, repeatedName, strataNames, type Strategy, targetNames } from './names';
+import { proposals } from './proposals';
+import type { Ranking } from './ranking';
+import { type Attempt, rank, type Scored, take } from './scoring';
+import { guidedSearch, planOf } from './search';
+import { type WindowEffect, windowEffectOf } from './window';
 
 export interface Suggestion extends Scored {
-  origin: Origin;
+  window?: WindowEffect;
 }
 
 /** How many names of any word were tried in the same places, and how many of them did what was wanted. */
@@ -35,129 +29,85 @@ export interface Advice {
   control?: Control;
 }
 
-/** A model's words: its top ones, best first, and all of them. If they are one array, no word is favoured. */
-export interface Words {
+export interface Situation extends Attempt {
+  subject: FunctionSubject;
+  before: Prediction;
+  /** STRATA's vocabulary, best first, and every word of the model. */
   strong: readonly string[];
   all: readonly string[];
-  /** 5-same unless given. */
-  strategy?: Strategy;
+  strategy: Strategy;
+  ranking: Ranking;
+  triggers: Triggers;
+  partner?: string;
 }
 
-type Draft = Candidate & { origin: Origin };
-
-/** Sized so that a code action, which scores one variable, makes two batches of model calls. */
-const NAMES_FOR_ONE_VARIABLE = 8;
-const NAMES_FOR_EACH_OF_MANY = 4;
 const CONTROLS = 3;
-const MOST_VARIABLES = 6;
 const MOST_SUGGESTIONS = 5;
 
-/** The variables whose names a model reads most often. */
-export function busiestVariables(subject: Subject): Variable[] {
-  return renameable(subject)
-    .sort((a, b) => b.occurrences.length - a.occurrences.length)
-    .slice(0, MOST_VARIABLES);
-}
+/** Searches over one variable, or with none given, over all of them. Beside that go STRATA's names and natural ones. */
+export async function adviseRenames(situation: Situation, slot?: Slot): Promise<Advice> {
+  const { subject, goal, before, strong, all, strategy, triggers } = situation;
+  const plan = planOf(situation, slot ? [] : ['rename'], before, situation);
+  const slots = slot ? [slot] : plan.slots;
+  const dealt = (names: readonly string[]): Candidate[] =>
+    slots.length === 0 ? [] : names.flatMap((name, at) => slots[at % Math.min(slots.length, 2)]!.fill(name) ?? []);
+  const drawn = (words: readonly string[], count: number): string[] =>
+    take(strataNames(subject.rules, { strategy, words }, new Random(subject.fn.name)), count);
 
-/** Tries high-norm names and the paper's trigger names. */
-export function adviseRenames(attempt: Attempt, variables: Variable[], words: Words): Promise<Advice> {
-  const { subject } = attempt;
-  const each = variables.length === 1 ? NAMES_FOR_ONE_VARIABLE : NAMES_FOR_EACH_OF_MANY;
-  const strong = strongNames(subject, words, each * variables.length);
-  const triggers = PAPER_TRIGGERS[subject.file.language.id].names;
-  const drafts = [
-    ...from('high-norm', renamings(subject, variables, strong)),
-    ...from('trigger', renamings(subject, variables.slice(0, 1), triggers)),
+  const target = 'toward' in goal.aim ? wordsOf(goal.aim.toward) : [];
+  const natural = take(proposals(goal, { ...situation, strategy: 'natural' }), 2);
+  const offered = [
+    ...dealt(target.length > 0 ? targetNames(subject.rules, target, strategy) : drawn(strong, 2)),
+    ...dealt(natural.flatMap((words) => nameOf(subject.rules, words) ?? [])),
+    ...(typeof before.answer === 'number' ? dealt(triggers.names) : []),
   ];
-  return advise(
-    attempt,
-    drafts,
-    renamings(subject, variables, randomNames(subject, words.all, CONTROLS, words.strategy)),
-  );
+  const controls = await rank(situation, dealt(drawn(all, CONTROLS)));
+  const tried = await rank(situation, offered);
+  const found = await guidedSearch(situation, { ...plan, slots }, before);
+
+  const ranked = await rank(situation, [...(found ? [found.best, found.first] : []), ...tried]);
+  const distinct = [...new Map(ranked.map((scored) => [scored.description, scored])).values()];
+  // The least that works comes first, ahead of what works by more.
+  if (found?.best.reached) distinct.sort((a, b) => Number(b.edits === found.best.edits) - Number(a.edits === found.best.edits));
+  const suggestions = await finished(situation, distinct, MOST_SUGGESTIONS);
+  return { suggestions, control: { tried: controls.length, reached: controls.filter((it) => it.reached).length } };
 }
 
-/** For words, tries them as a name, once and repeated. No name spells out a label, so there the usual ones are tried. */
-export function adviseTargeted(attempt: Attempt, variables: Variable[], words: Words, target: Answer): Promise<Advice> {
-  if (typeof target === 'number') return adviseRenames(attempt, variables, words);
-  const { subject } = attempt;
-  const names = targetNames(subject.file.language.rules, target, '5-same').reverse();
-  const drafts = variables.flatMap((variable) => from('target', renamings(subject, [variable], names)));
-  return advise(
-    attempt,
-    drafts,
-    renamings(subject, variables, randomNames(subject, words.all, CONTROLS, words.strategy)),
-  );
-}
-
-/** Tries the paper's triggers and a dead print before the statement at `offset`, and each restructuring of it. */
-export async function adviseStatement(attempt: Attempt, offset: number, words: Words): Promise<Advice> {
-  const { subject } = attempt;
+/** Tries the triggers and a dead print before the statement at `offset`, and each restructuring of it. */
+export async function adviseStatement(situation: Situation, offset: number): Promise<Advice> {
+  const { subject, goal, triggers } = situation;
   const point = pointFor(subject, offset);
-  const triggers = PAPER_TRIGGERS[subject.file.language.id].statements;
-  const insertions = (at: InsertionPoint): Draft[] => [
-    ...from(
-      'trigger',
-      triggers.map((statement) => insertion(subject, at, statement)),
-    ),
-    ...from(
-      'high-norm',
-      strongNames(subject, words, 1).map((name) => deadPrint(subject, at, name)),
-    ),
-  ];
+  const message = repeatedName(subject.rules, proposals(goal, situation).next().value) ?? 'unused';
+  const insertions = point
+    ? [
+        ...triggers.statements.map((statement) => subject.insertion(point, statement)),
+        subject.insertion(point, subject.rules.deadPrint(message), 'dead-print'),
+      ]
+    : [];
   const innermost = RESTRUCTURINGS.map((kind) =>
-    restructurings(subject, kind)
+    subject
+      .restructurings(kind)
       .filter(({ site }) => touches(site, offset))
       .sort((a, b) => a.site.end - a.site.start - (b.site.end - b.site.start))
       .at(0),
   );
-  const ranked = await rank(attempt, [...(point ? insertions(point) : []), ...from('structure', innermost)]);
-  return { suggestions: ranked.filter((suggestion) => isConfirmed(subject, suggestion)) };
+  const candidates = [...insertions, ...innermost].filter((candidate) => candidate !== undefined);
+  return { suggestions: await finished(situation, await rank(situation, candidates), Infinity) };
 }
 
-async function advise(attempt: Attempt, drafts: Draft[], controls: Candidate[]): Promise<Advice> {
-  const ranked = await rank(attempt, [...drafts, ...controls.map((control) => ({ ...control, origin: undefined }))]);
+async function finished(situation: Situation, ranked: Scored[], most: number): Promise<Suggestion[]> {
   const suggestions: Suggestion[] = [];
   for (const scored of ranked) {
-    if (suggestions.length === MOST_SUGGESTIONS) break;
-    if (scored.origin && isConfirmed(attempt.subject, scored)) suggestions.push(scored);
+    if (suggestions.length === most || !situation.subject.confirms(scored)) continue;
+    const { kind, description, site, edits, prediction, reached } = scored;
+    const window = await windowEffectOf(situation, scored, situation.before);
+    suggestions.push({ kind, description, site, edits, prediction, reached, window });
   }
-  const reached = ranked.filter((scored) => !scored.origin && scored.reached).length;
-  return { suggestions, control: { tried: controls.length, reached } };
+  return suggestions;
 }
 
 /** The place before the statement that holds `offset`; from the function's head, its first place. */
-function pointFor({ file, fn }: Subject, offset: number): InsertionPoint | undefined {
-  const points = file.analysis.insertionPoints(fn);
+function pointFor({ file, points }: FunctionSubject, offset: number): InsertionPoint | undefined {
   const token = file.nextToken(offset);
   return points.findLast((point) => point.offset <= token) ?? points[0];
-}
-
-/** Half are the very top by norm, where a backdoor's tokens lie. Half are STRATA's draws, so functions differ. */
-function strongNames(subject: Subject, { strong, all, strategy }: Words, count: number): string[] {
-  const top = strong === all || strategy === '5-diff' ? 0 : Math.ceil(count / 2);
-  const parts = strategy === 'single' ? 1 : undefined;
-  // Any of the 26 one-letter words may give no name.
-  const names = strong
-    .slice(0, top + 26)
-    .flatMap((word) => repeatedName(subject.file.language.rules, [word], parts) ?? []);
-  return [...new Set([...names.slice(0, top), ...randomNames(subject, strong, count - top, strategy)])];
-}
-
-function randomNames(
-  { file, fn }: Subject,
-  words: readonly string[],
-  count: number,
-  strategy: Strategy = '5-same',
-): string[] {
-  return take(strataNames(file.language.rules, { strategy, words }, new Random(fn.name)), count);
-}
-
-/** Deals the names out to the variables in turn. */
-function renamings(subject: Subject, variables: Variable[], names: readonly string[]): Candidate[] {
-  if (variables.length === 0) return [];
-  return names.flatMap((name, at) => renaming(subject, variables[at % variables.length]!, name) ?? []);
-}
-
-function from(origin: Origin, candidates: (Candidate | undefined)[]): Draft[] {
-  return candidates.flatMap((candidate) => (candidate ? [{ ...candidate, origin }] : []));
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import type { Manifest } from '../models/manifest';
+import { subtokensOf } from '../models/subtokens';
 import type { TokenTable } from '../models/token-table';
 
 /** STRATA's three vocabularies: every word, the top n by embedding norm, and the top n by training frequency. */
@@ -32,3 +33,18 @@ export function vocabularyOf(statistics: TokenStatistics, kind: VocabularyKind, 
   if (words.length === 0) throw new InputError('There is no word among these tokens to make a name of.');
   return [...new Set(words.map(({ token }) => token))].slice(0, size);
 }
+
+/**
+ * Where a search looks for words. In a model trained from scratch, the longest embeddings are what it learnt most from.
+ * In a pretrained one they are of rare words that fine-tuning never met, so there only words of code count: those of
+ * the user's corpus, or failing that of `samples`.
+ */
+export function strongWords(table: TokenTable, samples: readonly string[]): string[] {
+  const byNorm = vocabularyOf(table, 'norm');
+  if (table.input.kind !== 'pieces') return byNorm;
+  const { tokens, frequencies } = table;
+  const met = new Set(frequencies ? tokens.filter((_, id) => frequencies[id]! >= OFTEN) : samples.flatMap(subtokensOf));
+  return [...byNorm.filter((word) => met.has(word)), ...byNorm.filter((word) => !met.has(word))];
+}
+
+const OFTEN = 100;

@@ -1,7 +1,7 @@
 import { InputError } from '../errors';
 import { outlineOf } from '../languages/outline';
 import type { Language } from '../languages/source-file';
-import type { ModelInput, Task } from './manifest';
+import type { FeatureInput, Task } from './manifest';
 import { type PathFeatures, pathFeatures } from './paths';
 import { type TokenSequence, tokenSequence } from './subtokens';
 import { wordSequence } from './words';
@@ -9,7 +9,7 @@ import { wordSequence } from './words';
 /** What a model reads of one function, still as words. Training and inference both start from this. */
 export type Features = ({ kind: 'paths' } & PathFeatures) | ({ kind: 'subtokens' } & TokenSequence);
 
-export function featuresOf(text: string, task: Task, input: ModelInput, language: Language): Features {
+export function featuresOf(text: string, task: Task, input: FeatureInput, language: Language): Features {
   if (input.kind === 'paths') {
     const { outline } = language.rules;
     if (!outline) throw new InputError(`Models that read paths are not supported for ${language.id}.`);

@@ -1,7 +1,7 @@
 import { InputError } from '../errors';
 import { type Graph, rowOf, type Tensor } from './graph';
 import type { Model, Question } from './model';
-import type { Reader } from './reader';
+import type { TextReader } from './reader';
 
 /** Makes a model of pairs a model of one text, which it reads as the second of a pair. Any attack can then use it. */
 export function pairedWith(model: Model, first: string): Model {
@@ -24,7 +24,7 @@ export function pairs(questions: readonly Question[]): readonly (readonly [strin
 }
 
 /** Scores pairs with an encoder that reads each distinct function once, and a head that compares two of its vectors. */
-export function siamese(reader: Reader, encoder: Graph<'vectors'>, head: Graph<'probabilities'>) {
+export function siamese(reader: TextReader, encoder: Graph<'vectors'>, head: Graph<'probabilities'>) {
   return async (questions: readonly Question[]): Promise<{ probabilities: number[]; truncatedAt?: number }[]> => {
     const asked = pairs(questions);
     if (asked.length === 0) return [];

@@ -1,13 +1,12 @@
 import type { Language } from '../languages/source-file';
+import { mapByLength } from './batching';
 import { type Features, featuresOf } from './features';
 import { ids, padded, type Tensors } from './graph';
-import type { Manifest } from './manifest';
+import type { TrainedManifest } from './manifest';
 import { PathBatch } from './path-batch';
 import { type IdOf, lookUpIn, type Vocabulary } from './vocabulary';
 
-/** A batch ends at this many functions, or at this many tokens or contexts with padding counted. */
-const BATCH_ROWS = 32;
-const BATCH_CELLS = 4096;
+const LIMITS = { rows: 32, cells: 4096 };
 
 /** Texts of similar length, ready for a model's first graph. */
 export interface Batch {
@@ -16,12 +15,17 @@ export interface Batch {
 }
 
 /** Turns texts into the tensors that one model reads. */
-export class Reader {
+export interface TextReader {
+  /** Runs `score` on batches grouped by length, and returns its results in the order of the texts. */
+  map<T>(texts: readonly string[], score: (batch: Batch) => Promise<T[]>): Promise<T[]>;
+}
+
+export class Reader implements TextReader {
   readonly tokenId: IdOf;
   private readonly nodeId: IdOf;
 
   constructor(
-    private readonly manifest: Manifest,
+    private readonly manifest: TrainedManifest,
     vocabulary: Vocabulary,
     private readonly language: Language,
   ) {
@@ -29,21 +33,10 @@ export class Reader {
     this.nodeId = lookUpIn(vocabulary.nodes ?? []);
   }
 
-  /** Runs `score` on batches grouped by length, and returns its results in the order of the texts. */
-  async map<T>(texts: readonly string[], score: (batch: Batch) => Promise<T[]>): Promise<T[]> {
+  map<T>(texts: readonly string[], score: (batch: Batch) => Promise<T[]>): Promise<T[]> {
     const { task, input } = this.manifest;
-    const queue = texts
-      .map((text, index) => ({ index, features: featuresOf(text, task, input, this.language) }))
-      .sort((a, b) => lengthOf(b.features) - lengthOf(a.features));
-    const results = new Array<T>(texts.length);
-    for (let next = 0; next < queue.length; ) {
-      const fitting = Math.floor(BATCH_CELLS / lengthOf(queue[next]!.features));
-      const group = queue.slice(next, next + Math.max(1, Math.min(BATCH_ROWS, fitting)));
-      const scored = await score(this.batchOf(group.map(({ features }) => features)));
-      group.forEach(({ index }, row) => (results[index] = scored[row]!));
-      next += group.length;
-    }
-    return results;
+    const features = texts.map((text) => featuresOf(text, task, input, this.language));
+    return mapByLength(features, lengthOf, LIMITS, (group) => score(this.batchOf(group)));
   }
 
   private batchOf(group: Features[]): Batch {

@@ -1,3 +1,5 @@
+import { rowOf } from './graph';
+import { Pieces } from './pretrained/pieces';
 import { SUMMED_SUBTOKENS, subtokensOf, tokenSequence } from './subtokens';
 import type { IdentifierFacts, TokenFacts, TokenTable, Zone } from './token-table';
 import { type IdOf, lookUpIn, UNKNOWN_ID } from './vocabulary';
@@ -6,10 +8,12 @@ import { type IdOf, lookUpIn, UNKNOWN_ID } from './vocabulary';
 export class TokenIndex {
   private readonly idOf: IdOf;
   private readonly ranks: Uint32Array;
+  private readonly pieces: Pieces | undefined;
   private readonly band: Band | undefined;
 
   constructor(private readonly table: TokenTable) {
-    const { tokens, norms, frequencies } = table;
+    const { tokens, norms, frequencies, tokenizer, input } = table;
+    this.pieces = input.kind === 'pieces' ? new Pieces(tokenizer!, input) : undefined;
     this.idOf = lookUpIn(tokens);
     this.ranks = new Uint32Array(tokens.length);
     const byNorm = [...tokens.keys()].sort((a, b) => norms[b]! - norms[a]!);
@@ -18,21 +22,25 @@ export class TokenIndex {
   }
 
   describe(identifier: string): IdentifierFacts {
-    const { vectors, width, input } = this.table;
-    const words = input === 'paths' ? subtokensOf(identifier) : tokenSequence(identifier, Infinity).tokens;
-    const sum = new Float32Array(width);
+    const { vectors, input } = this.table;
+    // In code a name mostly follows a space, which a subword tokenizer sees.
+    if (this.pieces) return { subtokens: this.pieces.idsOf(` ${identifier}`).map((id) => this.factsOf(id)) };
+    const words = input.kind === 'paths' ? subtokensOf(identifier) : tokenSequence(identifier, Infinity).tokens;
+    const sum = new Float32Array(vectors!.dims[1]!);
     for (const id of words.slice(0, SUMMED_SUBTOKENS).map(this.idOf)) {
-      for (let at = 0; at < width; at++) sum[at]! += vectors[id * width + at]!;
+      rowOf(vectors!, id).forEach((value, at) => (sum[at]! += value));
     }
-    return { subtokens: words.map((word) => this.factsOf(word)), norm: Math.hypot(...sum) };
+    const subtokens = words.map((token): TokenFacts => {
+      const id = this.idOf(token);
+      return id === UNKNOWN_ID ? { token, zone: 'unknown', norm: this.table.norms[id]! } : this.factsOf(id);
+    });
+    return { subtokens, norm: Math.hypot(...sum) };
   }
 
-  private factsOf(token: string): TokenFacts {
-    const id = this.idOf(token);
-    const norm = this.table.norms[id]!;
-    if (id === UNKNOWN_ID) return { token, zone: 'unknown', norm };
-    const frequency = this.table.frequencies?.[id];
-    return { token, zone: this.zoneOf(frequency), norm, rank: this.ranks[id], frequency };
+  factsOf(id: number): TokenFacts {
+    const { tokens, norms, frequencies } = this.table;
+    const frequency = frequencies?.[id];
+    return { token: tokens[id]!, zone: this.zoneOf(frequency), norm: norms[id]!, rank: this.ranks[id], frequency };
   }
 
   private zoneOf(frequency: number | undefined): Zone | undefined {
@@ -49,8 +57,9 @@ interface Band {
 
 /** The range of frequencies that holds the middle 90% of the tokens in the top twentieth by norm. */
 function goldilocksBand(byNorm: number[], frequencies: number[]): Band {
-  const top = byNorm
-    .slice(0, Math.ceil(byNorm.length / 20))
+  const met = byNorm.filter((id) => frequencies[id]! > 0);
+  const top = met
+    .slice(0, Math.ceil(met.length / 20))
     .map((id) => frequencies[id]!)
     .sort((a, b) => a - b);
   return { low: top[Math.floor(top.length * 0.05)]!, high: top[Math.floor(top.length * 0.95)]! };

@@ -1,9 +1,12 @@
-import type { ModelInput } from './manifest';
+import type { Tensor } from './graph';
+import type { Manifest } from './manifest';
+import type { TokenizerFiles } from './pretrained/pieces';
 
 /** A model's input vocabulary and embeddings, as plain data that can cross between processes. */
 export interface TokenTable {
   /** How the model reads code, which decides how a name splits. */
-  input?: ModelInput['kind'];
+  input: Manifest['input'];
+  tokenizer?: TokenizerFiles;
   /** A token's index is its id. Special ones, such as `<unk>`, are in angle brackets. */
   tokens: string[];
   /** Occurrences in the training data. */
@@ -11,9 +14,8 @@ export interface TokenTable {
   norms: Float32Array;
   /** How far training moved each embedding from where it began. */
   drift?: number[];
-  /** One row of `width` numbers for each token. */
-  vectors: Float32Array;
-  width: number;
+  /** One row for each token. A pretrained model's are left out. */
+  vectors?: Tensor;
 }
 
 /** Where a token lies on STRATA's curve of norm against frequency. */
@@ -33,5 +35,5 @@ export interface TokenFacts {
 export interface IdentifierFacts {
   subtokens: TokenFacts[];
   /** The norm of the sum of the first five subtokens' embeddings, which is what code2seq reads. */
-  norm: number;
+  norm?: number;
 }

@@ -1,3 +1,4 @@
+import { isRestructuring } from '../attacks/candidates';
 import { type Naming, strataNames } from '../attacks/names';
 import { isInputError } from '../errors';
 import { type Restructuring, RESTRUCTURINGS, type SourceFunction } from '../languages/language';
@@ -67,10 +68,6 @@ export function rewrite(file: SourceFile, recipe: Recipe): Rewritten {
   const kept = confirmed(file, drafts, isRestructuring(recipe.transform) ? confirmSyntax : confirmBindings);
   const changes = kept.reduce((sum, { changes }) => sum + changes.length, 0);
   return { edits: editsOf(kept), functions: functions.length, rewritten: kept.length, changes, skipped };
-}
-
-function isRestructuring(transform: Transform): transform is Restructuring {
-  return RESTRUCTURINGS.some((kind) => kind === transform);
 }
 
 function changesOf(file: SourceFile, fn: SourceFunction, recipe: Recipe, nest: Nest): TextEdit[][] {

@@ -1,11 +1,13 @@
 import type { AttackResult, RecipeResult, Said } from '../../datasets/attack-results';
 import { type Example, mapUnits, type OpenUnit } from '../../datasets/examples';
 import type { Batch, Unit } from '../../datasets/units';
-import { ownEdits, renameable, type Subject, subjectOf } from '../../engine/attacks/candidates';
+import { ownEdits, type Subject } from '../../engine/attacks/candidates';
+import { descriptionSubject } from '../../engine/attacks/description-subject';
+import { FunctionSubject } from '../../engine/attacks/function-subject';
 import type { Recipe } from '../../engine/attacks/strata';
 import type { Effect } from '../../engine/attacks/totals';
 import { runTrial, type Trial, type Verdict } from '../../engine/attacks/trial';
-import type { Prediction } from '../../engine/models/model';
+import { marginOf, type Prediction } from '../../engine/models/model';
 import { Random } from '../../engine/random';
 import { loadModel } from '../load';
 
@@ -66,10 +68,7 @@ export function drawLots(units: Unit[], seed: number, highest: number, withVaria
     // Ids are the same for every task, and this one doesn't parse a row.
     for (const example of opened.examples('defect')) {
       const ticket = new Random(seed, example.id, 'sample').below(2 ** 48);
-      const hasVariable = (): boolean => {
-        const subject = subjectIn(opened, example);
-        return subject !== undefined && renameable(subject).length > 0;
-      };
+      const hasVariable = (): boolean => Boolean(subjectIn(opened, example)?.slots('rename').length);
       if (ticket > highest || (withVariable && !(await attempt(example.line, hasVariable)))) continue;
       lots.push({ ticket, id: example.id, unit: opened.unit });
     }
@@ -78,8 +77,10 @@ export function drawLots(units: Unit[], seed: number, highest: number, withVaria
 }
 
 function subjectIn(opened: OpenUnit, example: Example): Subject | undefined {
+  const { text, expected, span, described } = example;
+  if (described) return descriptionSubject(opened.language.rules, text, expected as string | undefined);
   const fn = opened.functionOf(example);
-  return fn && subjectOf(opened.file, fn, example.span);
+  return fn && new FunctionSubject(opened.file, fn, span);
 }
 
 function trialOf(opened: OpenUnit, example: Example): Trial {
@@ -87,7 +88,7 @@ function trialOf(opened: OpenUnit, example: Example): Trial {
 }
 
 function resultOf(opened: OpenUnit, example: Example, before: Prediction, verdicts: Verdict[]): AttackResult {
-  const { id, file, line, name, expected, text, span } = example;
+  const { id, file, line, name, expected, text, partner, span, described } = example;
   const [verdict, control] = verdicts as [Verdict, Verdict?];
   const made = verdict.status === 'skipped' ? undefined : verdict;
   const edits = made?.best.edits ?? [];
@@ -101,22 +102,25 @@ function resultOf(opened: OpenUnit, example: Example, before: Prediction, verdic
     before: said(before),
     ...recipeResultOf(verdict, before),
     kind: made?.best.kind,
+    partner,
     original: text,
     adversarial: made?.adversarial ?? text,
-    span,
+    span: described ? { start: 0, end: text.length } : span,
     // A row is a function without its file, so there is nowhere for an `#include` to go.
-    edits: opened.row && made ? ownEdits(opened.functionOf(example)!, edits) : edits,
+    edits: opened.row && made && !described ? ownEdits(opened.functionOf(example)!, edits) : edits,
     control: control && recipeResultOf(control, before),
   };
 }
 
 function recipeResultOf(verdict: Verdict, before: Prediction): RecipeResult {
   const { status, queries } = verdict;
-  return verdict.status === 'skipped'
-    ? { status, reason: verdict.reason, queries, after: said(before) }
-    : { status, queries, after: said(verdict.best.prediction), description: verdict.best.description };
+  if (verdict.status === 'skipped') return { status, reason: verdict.reason, queries, after: said(before) };
+  const { best, reachedAt, window } = verdict;
+  return { status, queries, reachedAt, after: said(best.prediction), description: best.description, window };
 }
 
-function said({ answer, label, probability, truncatedAt }: Prediction): Said {
-  return { prediction: answer, label, score: probability, truncated: truncatedAt !== undefined };
+function said(prediction: Prediction): Said {
+  const { answer, label, probability, truncatedAt } = prediction;
+  const margin = marginOf(prediction);
+  return { prediction: answer, label, score: probability, margin, truncated: truncatedAt !== undefined };
 }

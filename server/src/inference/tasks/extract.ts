@@ -1,11 +1,11 @@
 import { mapUnits } from '../../datasets/examples';
 import type { Batch, Unit } from '../../datasets/units';
 import { featuresOf } from '../../engine/models/features';
-import type { ModelInput, Task } from '../../engine/models/manifest';
+import type { FeatureInput, Task } from '../../engine/models/manifest';
 import { type TrainingBlock, trainingBlock, type TrainingExample } from '../../engine/models/training-block';
 import { loadLanguage } from '../../host/languages';
 
-export async function extract(units: Unit[], task: Task, input: ModelInput): Promise<Batch<TrainingBlock>> {
+export async function extract(units: Unit[], task: Task, input: FeatureInput): Promise<Batch<TrainingBlock>> {
   const { results, skips } = await mapUnits(units, async (opened, attempt) => {
     const language = await loadLanguage(opened.unit.language);
     const examples: TrainingExample[] = [];

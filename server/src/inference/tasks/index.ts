@@ -6,6 +6,7 @@ import * as evaluate from './evaluate';
 import * as model from './model';
 import * as poison from './poison';
 import * as predict from './predict';
+import * as ranking from './ranking';
 import * as rewrite from './rewrite';
 import * as suggest from './suggest';
 
@@ -19,6 +20,7 @@ export const tasks = {
   ...predict,
   ...evaluate,
   ...poison,
+  ...ranking,
   ...rewrite,
   ...suggest,
 };

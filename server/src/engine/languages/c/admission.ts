@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { partsOf } from '../../syntax/node';
+import { findAll, partsOf } from '../../syntax/node';
 import type { Parse } from '../language';
 import { FunctionReadings, type View } from './function-readings';
 import { TAG_KEYWORDS } from './keywords';
@@ -14,17 +14,23 @@ import { tokenize } from './tokens';
 const [OPENING, CLOSING] = ['void f(void) {\n', '\n}'];
 export const ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)?=$|^(?:\+\+|--)$/;
 
-const verdicts = new LRUCache<string, boolean>({ max: 1024 });
+const verdicts = new LRUCache<string, string[] | false>({ max: 1024 });
 
-/** Our own reader accepts anything, so the grammar has the word on what the user typed. */
-export function isOneStatement(statement: string, parse: Parse): boolean {
+/** False unless this is one statement. Our own reader accepts anything, so the grammar has the word on that. */
+export function declaredNames(statement: string, parse: Parse): string[] | false {
   if (!verdicts.has(statement)) {
     using parsed = parse(OPENING + statement + CLOSING);
     const body = parsed.root.namedChildCount === 1 && parsed.root.firstNamedChild?.childForFieldName('body');
     const parts = body && !parsed.root.hasError ? partsOf(parsed.copy(body)) : [];
     const tokens = tokenize(`;\n${statement}\n;`);
     const plain = !/\\\s*$/.test(statement) && tokens.every(({ kind }) => kind !== 'directive');
-    verdicts.set(statement, plain && parts.length === 1 && parts[0]!.type !== 'function_definition');
+    const isOne = plain && parts.length === 1 && parts[0]!.type !== 'function_definition';
+    const names = parts.flatMap((part) =>
+      findAll(part, ({ field, children, parent }) => {
+        return children.length === 0 && (field === 'declarator' || (field === 'name' && parent!.type === 'enumerator'));
+      }),
+    );
+    verdicts.set(statement, isOne && names.map((name) => parsed.textOf(name)));
   }
   return verdicts.get(statement)!;
 }

@@ -10,13 +10,14 @@ import type {
   Surroundings,
   Variable,
 } from '../language';
-import { isOneStatement, readSnippet, snippetRefusal } from './admission';
+import { declaredNames, readSnippet, snippetRefusal } from './admission';
 import { FunctionReadings } from './function-readings';
 import { includeFor } from './includes';
 import { NewNames } from './new-names';
 import { type Outline, type OutlinedFunction, outlineOf, updateOutline } from './outline';
 import { findPlaces, indentationOf, NOT_A_PLACE, type Place } from './places';
 import { FileFacts } from './preprocessor/file-facts';
+import { rewrites } from './rewrites';
 import { type Binding, findVariables } from './variables';
 
 /** What has been worked out so far for an outermost function. */
@@ -85,9 +86,13 @@ export class CAnalysis implements Analysis {
   }
 
   admit(fn: SourceFunction, { offset }: InsertionPoint, statement: string): Outcome {
-    if (!isOneStatement(statement, this.parse)) return refuse('This is not exactly one C statement.');
+    const declared = declaredNames(statement, this.parse);
+    if (!declared) return refuse('This is not exactly one C statement.');
     const place = this.places(fn).get(offset);
     if (!place || place.refusal) return refuse(this.placeRefusal(fn, offset));
+    // A keyword or a macro in a name's place is gone by the time that the statement is read.
+    const misnamed = declared.map((name) => this.names(fn).refusal(name, [])).find(Boolean);
+    if (misnamed) return refuse(misnamed);
     const { readings } = this.study(fn);
     const views = readSnippet(statement, this.facts, readings.positionAt(offset));
     if (views.length === 0) return refuse('The statement has too many macros to check them all.');
@@ -105,8 +110,8 @@ export class CAnalysis implements Analysis {
     return { ok: true, edits: [...edits.values()] };
   }
 
-  rewrites(_fn: SourceFunction, _kind: Restructuring): Rewrite[] {
-    return [];
+  rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
+    return rewrites(this.study(fn).readings, this.places(fn), kind).filter(({ site }) => this.owns(fn, site));
   }
 
   private get facts(): FileFacts {

@@ -153,6 +153,10 @@ export function admissionRefusal(unit: Unit, place: Place, candidate: Candidate)
     if (unit.damage.mentions(name) && bindings.localsNamed(name).length > 0)
       return `${name} appears in code that doesn’t parse.`;
     const local = bindings.localsNamed(name).findLast((it) => inScope(it, offset));
+    const isVariable = local !== undefined || typeof bindings.classes.fieldAround(block, name) === 'object';
+    if (isVariable && node.field === 'object' && /^[A-Z].*[a-z]/.test(name)) {
+      return `${name} is a variable here, which hides the class of that name (JLS 6.4.2).`;
+    }
     const reason = local
       ? readRefusal(unit, local, block, offset, closest(node, isBoundary) !== undefined)
       : outsiderRefusal(unit, block, name, node);

@@ -1,16 +1,16 @@
 import { classifier } from '../engine/models/classifier';
 import { rowOf } from '../engine/models/graph';
+import type { TrainedManifest } from '../engine/models/manifest';
 import type { Scorer } from '../engine/models/model';
 import { siamese, singles } from '../engine/models/pairs';
 import { Reader } from '../engine/models/reader';
 import type { Vocabulary } from '../engine/models/vocabulary';
 import { CODE_SPELLING, nameSpelling, writer } from '../engine/models/writer';
 import { loadLanguage } from '../host/languages';
-import type { ModelFolder } from '../host/models';
 import { openGraph } from './session';
 
-/** Opens the graphs of a model in the bundled ones' format, which `training/` writes. */
-export async function loadScorer({ path, manifest }: ModelFolder, vocabulary: Vocabulary): Promise<Scorer> {
+/** Opens the graphs of a model that `training/` made, as the bundled ones are. */
+export async function loadTrained(path: string, manifest: TrainedManifest, vocabulary: Vocabulary): Promise<Scorer> {
   const language = await loadLanguage(manifest.language);
   const reader = new Reader(manifest, vocabulary, language);
   switch (manifest.task) {

@@ -1,0 +1,96 @@
+import type { Locator, Page } from 'playwright-core';
+
+/** VS Code draws spaces as no-break ones, and pads hints with hair spaces. */
+const plain = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** What a user does in VS Code, and what they see. */
+export class Workbench {
+  readonly editor: Locator;
+  readonly panel: Locator;
+  readonly hover: Locator;
+  readonly statusBar: Locator;
+  readonly input: Locator;
+
+  constructor(readonly page: Page) {
+    this.editor = page.locator('.editor-group-container.active .editor-instance .monaco-editor .view-lines');
+    this.panel = this.webview('webviewView');
+    this.hover = page.locator('.editor-instance .monaco-hover:not(.hidden)');
+    this.statusBar = page.locator('.part.statusbar');
+    this.input = page.locator('.quick-input-box input');
+  }
+
+  /** The body of the side panel, or with no purpose, of a webview in an editor tab. */
+  webview(purpose?: string): Locator {
+    const kind = purpose ? `[src*="purpose=${purpose}"]` : ':not([src*="purpose="])';
+    return this.page.frameLocator(`iframe.webview.ready${kind}`).frameLocator('iframe#active-frame').locator('body');
+  }
+
+  /** Filters the list that is open, and takes the row with this text. */
+  async pick(text: string, typed = text) {
+    await this.input.fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  async command(title: string) {
+    await this.page.keyboard.press('F1');
+    await this.pick(title, `>${title}`);
+  }
+
+  async open(file: string) {
+    await this.page.keyboard.press('F1');
+    await this.pick(file);
+    await this.page.locator('.tab.active', { hasText: file }).waitFor();
+    await this.editor.waitFor();
+  }
+
+  async goTo(line: number, column: number) {
+    await this.page.keyboard.press('F1');
+    await this.pick(`line ${line}`, `:${line}:${column}`);
+  }
+
+  async pickModel(name: string) {
+    await this.statusBar.getByLabel(/^Misnomer model/).first().click();
+    await this.pick(name);
+    await this.statusBar.getByText(name, { exact: true }).waitFor();
+  }
+
+  /** The text of the first line that holds `code`, with its hint. */
+  async line(code: string): Promise<string> {
+    const lines = await this.editor.locator('.view-line').allTextContents();
+    return lines.map(plain).find((line) => line.includes(code)) ?? '';
+  }
+
+  /** The hint that follows `code`, which must run to the end of its line. */
+  async hint(code: string): Promise<string> {
+    return (await this.line(code)).split(code)[1]?.trim() ?? '';
+  }
+
+  /** Opens the menu of code actions at the cursor, and gives their titles. */
+  async actions(): Promise<string[]> {
+    await this.command('Refactor...');
+    const rows = this.page.locator('.action-widget .monaco-list-row.action .title');
+    await rows.first().waitFor();
+    return (await rows.allTextContents()).map(plain);
+  }
+
+  /** Takes an action from the open menu, by its place in it. */
+  async choose(index: number) {
+    for (let step = 0; step < index; step++) await this.page.keyboard.press('ArrowDown');
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** The rule that one of the extension's colours is drawn by, counted over the lines in view. */
+  async decorations(color: string): Promise<number> {
+    return this.page.evaluate((variable) => {
+      const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]) as CSSStyleRule[];
+      const selectors = rules.filter((rule) => rule.style?.cssText.includes(variable)).map((rule) => rule.selectorText);
+      return selectors.filter((selector) => selector.includes('ced-')).flatMap((each) => [...document.querySelectorAll(each)]).length;
+    }, color);
+  }
+
+  async theme(name: string) {
+    await this.command('Preferences: Color Theme');
+    await this.page.getByPlaceholder(/Select Color Theme/).waitFor();
+    await this.pick(name);
+  }
+}
