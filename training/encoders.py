@@ -37,11 +37,22 @@ class Encoder(nn.Module):
         self.word_dropout = settings.word_dropout
         self.dropout = nn.Dropout(settings.dropout)
 
+    def blanked(self, ids: Tensor) -> Tensor:
+        if not (self.training and self.word_dropout):
+            return ids
+        return ids.masked_fill((torch.rand(ids.shape, device=ids.device) < self.word_dropout) & (ids != PAD), UNKNOWN)
+
     def embed(self, ids: Tensor) -> Tensor:
-        if self.training and self.word_dropout:
-            ids = ids.masked_fill((torch.rand(ids.shape, device=ids.device) < self.word_dropout) & (ids != PAD), UNKNOWN)
-        embedded: Tensor = self.tokens(ids)
+        embedded: Tensor = self.tokens(self.blanked(ids))
         return embedded
+
+    def thinned(self, states: Tensor) -> Tensor:
+        """Dropout with one mask for all of a function's positions, since drawing random numbers is slow on a CPU."""
+        return states * self.dropout(torch.ones_like(states[:, :1])) if self.training else states
+
+    def pooled(self, *inputs: Tensor) -> Tensor:
+        encoding: Encoding = self(*inputs)
+        return encoding.largest()
 
 
 def mask_of(cells: Tensor, lengths: Tensor) -> Tensor:
@@ -52,7 +63,7 @@ class PathEncoder(Encoder):
     """code2seq: a context is its two leaves, each a sum of subtoken embeddings, and a BiLSTM over the path between."""
 
     inputs = ("leaves", "paths", "contexts", "lengths")
-    NODE, PATH = 32, 32
+    NODE, PATH = 24, 24
 
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
@@ -66,11 +77,14 @@ class PathEncoder(Encoder):
     def forward(self, leaves: Tensor, paths: Tensor, contexts: Tensor, lengths: Tensor) -> Encoding:
         pick = nn.functional.embedding
         words = self.embed(leaves).sum(1)
-        _, (last, _) = self.route(self.nodes(paths.transpose(0, 1)))
+        # So small an LSTM is slower in half precision.
+        with torch.autocast(paths.device.type, enabled=False):
+            _, (last, _) = self.route(self.nodes(paths.transpose(0, 1)))
         routes = self.middle(torch.cat([last[0], last[1]], -1))
+        words = words.to(routes.dtype)
         start, path, end = contexts[..., 0], contexts[..., 1], contexts[..., 2]
         states = torch.tanh(pick(start, self.start(words)) + pick(path, routes) + pick(end, self.end(words)))
-        return Encoding(self.dropout(states), pick(start, words) + pick(end, words), mask_of(contexts, lengths))
+        return Encoding(self.thinned(states), pick(start, words) + pick(end, words), mask_of(contexts, lengths))
 
 
 class BiLstmEncoder(Encoder):
@@ -89,7 +103,7 @@ class BiLstmEncoder(Encoder):
             return values.flatten(0, 1)[flat]
 
         states = torch.cat([self.onward(words)[0], reverse(self.backward(reverse(words))[0])], -1)
-        return Encoding(self.dropout(states), words, mask_of(tokens, lengths))
+        return Encoding(self.thinned(states), words, mask_of(tokens, lengths))
 
 
 class CnnEncoder(Encoder):
@@ -103,6 +117,23 @@ class CnnEncoder(Encoder):
         # The padding token's embedding is zero, like the convolution's own padding.
         words = self.embed(tokens)
         return Encoding(self.filters(words.transpose(1, 2)).transpose(1, 2), words, mask_of(tokens, lengths))
+
+    def pooled(self, *inputs: Tensor) -> Tensor:
+        """Only the window where a filter peaks gets a gradient, so training finds those first and redoes no others."""
+        if not self.training:
+            return super().pooled(*inputs)
+        tokens, lengths = inputs
+        ids = nn.functional.pad(self.blanked(tokens), (self.WIDTH // 2,) * 2)
+        weights = self.filters.weight.transpose(1, 2).flatten(1)
+        with torch.no_grad():
+            words = self.tokens(ids).to(torch.bfloat16 if torch.is_autocast_enabled(ids.device.type) else torch.float)
+            windows = words.flatten(1).unfold(1, weights.shape[1], words.shape[2])
+            states = weights.to(words.dtype) @ windows.transpose(1, 2)
+            states += ((mask_of(tokens, lengths) - 1) * HIDDEN_AWAY).to(states.dtype)[:, None]
+            peaks = states.max(2).indices[..., None] + torch.arange(self.WIDTH, device=ids.device)
+        peak_words = self.tokens(ids.gather(1, peaks.flatten(1))).view(len(ids), *weights.shape)
+        pooled: Tensor = (peak_words * weights).sum(2) + self.filters.bias
+        return pooled
 
 
 class TransformerEncoder(Encoder):

@@ -20,7 +20,7 @@ class Classifier(nn.Module):
         self.head = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(settings.hidden, vocabulary.outputs))
 
     def vectors(self, *inputs: Tensor) -> Tensor:
-        return functional.relu(self.encoder(*inputs).largest())
+        return functional.relu(self.encoder.pooled(*inputs))
 
     def forward(self, *inputs: Tensor) -> Tensor:
         logits: Tensor = self.head(self.vectors(*inputs))

@@ -28,7 +28,7 @@ class Settings:
 
 
 PRESETS = {
-    "code2seq": Settings("code2seq", 18000, 128, 256, 8, 1024, 4e-3, 0.05, 0.15),
+    "code2seq": Settings("code2seq", 18000, 128, 256, 8, 1024, 4e-3, 0.05, 0.1),
     "bilstm-names": Settings("bilstm", 18000, 128, 192, 6, 1024, 4e-3, 0.05, 0.15),
     "generate": Settings("bilstm", 8000, 128, 256, 14, 512, 5e-3, 0.05, 0.2, outputs=6000),
     "clone": Settings("cnn", 6000, 64, 128, 3, 256, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),

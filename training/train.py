@@ -23,6 +23,7 @@ def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path) -> fl
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(settings.seed)
     torch.set_float32_matmul_precision("high")
+    halved = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     vocabulary = choose_vocabulary(corpus, settings.vocabulary, settings.outputs)
     examples, validation = Examples(corpus, vocabulary, device), Examples(held_out, vocabulary, device)
     network = build_network(corpus.header["task"], settings, vocabulary).to(device)
@@ -42,7 +43,8 @@ def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path) -> fl
         network.train()
         losses = []
         for batch in examples.batches(settings.batch, settings.contexts, shuffle=True):
-            loss = network.loss(batch)
+            with torch.autocast(device.type, torch.bfloat16, enabled=halved):
+                loss = network.loss(batch)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
