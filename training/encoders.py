@@ -1,6 +1,6 @@
 """Networks that turn a function into one state for each of its contexts or tokens."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -12,18 +12,32 @@ from .vocabulary import Vocabulary
 HIDDEN_AWAY = 1e4
 
 
-class Encoding(NamedTuple):
+@dataclass
+class Encoding:
     states: Tensor
     # The embeddings of the words at each position.
     words: Tensor
     # 1 at real positions and 0 at padding, which must not change any result.
     mask: Tensor
 
-    def mean(self) -> Tensor:
-        return (self.mask[:, None] @ self.states)[:, 0] / self.mask.sum(1, keepdim=True)
+    def memory(self) -> Tensor:
+        return torch.cat([self.states, self.words], -1)
 
     def largest(self) -> Tensor:
         return (self.states + (self.mask[..., None] - 1) * HIDDEN_AWAY).amax(1)
+
+
+@dataclass
+class SharedEncoding(Encoding):
+    """States and words are lists, and each row of `bags` picks from them."""
+
+    bags: Tensor
+
+    def memory(self) -> Tensor:
+        return nn.functional.embedding(self.bags, super().memory())
+
+    def largest(self) -> Tensor:
+        return Encoding(self.states[self.bags], self.words, self.mask).largest()
 
 
 class Encoder(nn.Module):
@@ -62,7 +76,7 @@ def mask_of(cells: Tensor, lengths: Tensor) -> Tensor:
 class PathEncoder(Encoder):
     """code2seq: a context is its two leaves, each a sum of subtoken embeddings, and a BiLSTM over the path between."""
 
-    inputs = ("leaves", "paths", "contexts", "lengths")
+    inputs = ("leaves", "paths", "contexts", "lengths", "bags")
     NODE, PATH = 24, 24
 
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
@@ -74,7 +88,8 @@ class PathEncoder(Encoder):
         self.middle = nn.Linear(2 * self.PATH, settings.hidden)
         self.end = nn.Linear(settings.embedding, settings.hidden, bias=False)
 
-    def forward(self, leaves: Tensor, paths: Tensor, contexts: Tensor, lengths: Tensor) -> Encoding:
+    def forward(self, leaves: Tensor, paths: Tensor, contexts: Tensor, lengths: Tensor, bags: Tensor | None = None) -> Encoding:
+        """With `bags`, the contexts are one list for the batch, so that the renamings of a function share most of them."""
         pick = nn.functional.embedding
         words = self.embed(leaves).sum(1)
         # So small an LSTM is slower in half precision.
@@ -84,7 +99,10 @@ class PathEncoder(Encoder):
         words = words.to(routes.dtype)
         start, path, end = contexts[..., 0], contexts[..., 1], contexts[..., 2]
         states = torch.tanh(pick(start, self.start(words)) + pick(path, routes) + pick(end, self.end(words)))
-        return Encoding(self.thinned(states), pick(start, words) + pick(end, words), mask_of(contexts, lengths))
+        ends = pick(start, words) + pick(end, words)
+        if bags is None:
+            return Encoding(self.thinned(states), ends, mask_of(contexts, lengths))
+        return SharedEncoding(states, ends, mask_of(bags, lengths), bags)
 
 
 class BiLstmEncoder(Encoder):

@@ -27,7 +27,8 @@ AXES = {
     "lengths": ["batch"],
     "leaves": ["leaf_count"],
     "paths": ["path_count"],
-    "contexts": ["batch", "length"],
+    "contexts": ["context_count"],
+    "bags": ["batch", "length"],
     "probabilities": ["batch"],
     "memory": ["batch", "length"],
     "mask": ["batch", "length"],
@@ -42,7 +43,7 @@ AXES = {
     "log_probabilities": ["rows"],
     "next_state": ["rows"],
 }
-SHAPES = {"tokens": (2, 7), "lengths": (2,), "leaves": (4, LEAF_WIDTH), "paths": (6, PATH_WIDTH), "contexts": (2, 7, 3)}
+SHAPES = {"tokens": (2, 7), "lengths": (2,), "leaves": (4, LEAF_WIDTH), "paths": (6, PATH_WIDTH), "contexts": (11, 3), "bags": (2, 7)}
 
 
 class Graph(nn.Module):

@@ -76,9 +76,10 @@ class Writer(nn.Module):
 
     def encode(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         encoding = self.encoder(*inputs)
+        memory, mask = encoding.memory(), encoding.mask
+        mean = (mask[:, None] @ memory)[:, 0, : self.hidden] / mask.sum(1, keepdim=True)
         # code2seq starts from the mean context. In a long description, a mean would drown any single word.
-        cell = encoding.mean() if self.task == "names" else encoding.largest()
-        return torch.cat([encoding.states, encoding.words], -1), encoding.mask, torch.cat([encoding.mean(), cell], -1)
+        return memory, mask, torch.cat([mean, mean if self.task == "names" else encoding.largest()], -1)
 
     def advance(self, previous: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's output after each of the `previous` words, and its state after the last."""

@@ -1,9 +1,21 @@
 // How figures and foreign text are written, wherever the server, the extension or the panel shows them.
 import type { Score, VariableEffect } from './protocol';
 
+/** Generated text is cut to fit a hint or a menu. The panel shows it whole. */
+const LONGEST_LABEL = 60;
+
 export function formatScore({ label, probability }: Score): string {
-  return `${label.replace(/\s+/g, ' ') || '(no name)'} ${probability.toFixed(2)}`;
+  const text = label.replace(/\s+/g, ' ') || '(no name)';
+  return `${text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text} ${probability.toFixed(2)}`;
 }
+
+/** A label that is ahead by less, such as 0.54 to 0.46, has hardly changed. */
+export const NARROW = 0.1;
+
+export const WINDOW_NOTES = {
+  unseen: 'the edit is unseen',
+  'pushed-out': 'it works only by pushing code out of the window',
+};
 
 export function formatEffect(effect: number): string {
   return effect.toFixed(2).replace(/^-(?=0\.00)/, '');

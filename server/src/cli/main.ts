@@ -14,10 +14,13 @@ const COMMANDS: Record<string, () => Promise<{ register: (program: Command) => v
   predict: () => import('./predict'),
   evaluate: () => import('./evaluate'),
   attack: () => import('./attack'),
+  compare: () => import('./compare'),
+  merge: () => import('./merge'),
   sweep: () => import('./sweep'),
   tokens: () => import('./tokens'),
   rewrite: () => import('./rewrite'),
   poison: () => import('./poison'),
+  audit: () => import('./audit'),
   collect: () => import('./collect'),
   extract: () => import('./extract'),
 };

@@ -4,6 +4,7 @@ import type { Recipe } from '../engine/attacks/strata';
 import { type Effect, type Figures, Totals } from '../engine/attacks/totals';
 import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
+import type { Task } from '../engine/models/manifest';
 import type { ModelFolder } from '../host/models';
 import type { Work } from '../inference/pool';
 import type { Lot } from '../inference/tasks/attack';
@@ -19,13 +20,13 @@ export interface Sampling {
 }
 
 /** A uniform sample of an input's examples, in random order: any head of it is a uniform sample too. */
-export async function drawSample(input: Input, language: LanguageId, sampling: Sampling): Promise<Lot[]> {
+export async function drawSample(input: Input, language: LanguageId, sampling: Sampling, task: Task): Promise<Lot[]> {
   const { sample, seed, threads, withVariable } = sampling;
   const skips = new Skips();
   let lots: Lot[] = [];
   // Once the sample is full, only a lower ticket can enter it, so most examples need no analysis.
   const draw: Work<Unit[], Batch<Lot>> = (tasks, chunk) =>
-    tasks.drawLots(chunk, seed, lots[sample - 1]?.ticket ?? Infinity, withVariable);
+    tasks.drawLots(chunk, seed, lots[sample - 1]?.ticket ?? Infinity, withVariable, task);
   for await (const drawn of runBatch(unitsOf(input, language), draw, { threads, skips })) {
     lots = [...lots, ...drawn].sort((a, b) => a.ticket - b.ticket).slice(0, sample);
   }

@@ -16,6 +16,6 @@ export function register(program: Command): void {
         description,
       }));
       if (json) return printJson(models);
-      return print(table(models.map(({ name, task, language, description }) => [name, language, task, description])));
+      return print(table(models.map(({ name, task, language, description }) => [name, language!, task, description])));
     });
 }

@@ -31,6 +31,8 @@ export interface ChosenNames extends Naming {
   vocabulary: VocabularyKind;
   /** Where the words come from, for a report. */
   source: string;
+  /** The user said which words to take, so a search takes no others. */
+  chosen: boolean;
   /** Every word of that source, for a control. */
   allWords: string[];
 }
@@ -72,6 +74,7 @@ export async function chooseNames(options: NameOptions, model: string, language:
     strategy,
     vocabulary,
     words: vocabularyOf(statistics, vocabulary, vocabulary === 'all' ? Infinity : size),
+    chosen: (counted ?? surrogate ?? options.vocabulary ?? options.top) !== undefined,
     allWords: vocabularyOf(statistics, 'all'),
     source: counted ?? lender!.manifest.name,
   };

@@ -44,7 +44,7 @@ async function sweep(given: string, options: Options): Promise<void> {
   const model = modelFor(input, options.model);
   const { name, task } = model.manifest;
   const steps = sweepSteps(await tokensOfModel(model), options.sizes, options.seed);
-  const lots = await drawSample(input, model.language, { ...options, withVariable: true });
+  const lots = await drawSample(input, model.language, { ...options, withVariable: true }, task);
   const figures = await measure(
     model,
     lots,

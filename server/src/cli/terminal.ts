@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Interval } from '../engine/metrics/intervals';
+import type { Difference } from '../engine/metrics/paired';
 
 /** Ends a command with exit status 1: an edit was refused, or a check failed. */
 export class Refused extends Error {}
@@ -43,3 +44,11 @@ export function percent(rate: number | null): string {
 export function withInterval(rate: number | null, interval: Interval | null): string {
   return percent(rate) + (interval ? ` (95%: ${interval.map(percent).join(' to ')})` : '');
 }
+
+/** A difference of two rates, in percentage points. */
+export function points({ difference, interval }: Pick<Difference, 'difference' | 'interval'>): string {
+  const signed = (rate: number): string => (rate * 100).toLocaleString('en', SIGNED);
+  return difference === null ? 'undefined' : signed(difference) + (interval ? ` (95%: ${interval.map(signed).join(' to ')})` : '');
+}
+
+const SIGNED = { signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1 } as const;

@@ -1,8 +1,11 @@
+import * as z from 'zod';
 import type { EditKind } from '../engine/attacks/candidates';
 import type { Effect } from '../engine/attacks/totals';
 import type { WindowEffect } from '../engine/attacks/window';
+import { InputError } from '../engine/errors';
 import type { Answer } from '../engine/models/model';
 import type { Span, TextEdit } from '../engine/syntax/edits';
+import { isBlank, readLines } from './json-lines';
 
 /** The version of `summary.json`, `results.jsonl` and an unfinished run's checkpoint. */
 export const ATTACK_FORMAT = 1;
@@ -51,6 +54,26 @@ export interface AttackResult extends RecipeResult {
   control?: RecipeResult;
 }
 
-export function effectOf({ expected, before }: AttackResult, { status, reason, queries, after }: RecipeResult): Effect {
-  return { status, reason, queries, expected, before: before.prediction, after: after.prediction };
+/** A shard's result also says which chunk of the input it is from. */
+export type ShardResult = AttackResult & { chunk: number };
+
+export function effectOf({ expected, before }: AttackResult, result: RecipeResult): Effect {
+  const { status, reason, queries, reachedAt, after } = result;
+  return { status, reason, queries, reachedAt, expected, before: before.prediction, after: after.prediction };
+}
+
+const said = z.object({ prediction: z.union([z.number(), z.string(), z.array(z.string())]), label: z.string() });
+const resultSchema = z.object({ status: z.string(), adversarial: z.string(), before: said, after: said });
+
+export async function* readResults(file: string): AsyncGenerator<AttackResult, undefined> {
+  for await (const line of readLines(file, Infinity)) {
+    if (isBlank(line)) continue;
+    let result: unknown;
+    try {
+      resultSchema.parse((result = JSON.parse(line.bytes!.toString().trim())));
+    } catch {
+      throw new InputError(`${file}:${line.line}: This is not a result of \`misnomer attack\`.`);
+    }
+    yield result as AttackResult;
+  }
 }

@@ -37,6 +37,8 @@ export interface Skip {
   file: string;
   line?: number;
   reason: string;
+  /** In a shard, the chunk of the input that it is from. */
+  chunk?: number;
 }
 
 /** What a task gives for one chunk of units. */

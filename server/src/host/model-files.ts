@@ -7,7 +7,7 @@ export const MANIFEST = 'misnomer.json';
 /** How often each token of a pretrained model occurs in a corpus that the user named. */
 export const FREQUENCIES = 'frequencies.json';
 
-export function readModelFile(folder: string, name: string): Buffer {
+export function readModelFile(folder: string, name: string): Buffer<ArrayBuffer> {
   try {
     return readFileSync(path.join(folder, name));
   } catch (error) {

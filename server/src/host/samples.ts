@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { type Carrier, carrierOf } from '../engine/audit/carriers';
 import { LANGUAGES } from '../engine/languages/catalogue';
 import type { Language } from '../engine/languages/source-file';
+import type { Manifest } from '../engine/models/manifest';
 import { promptOf } from '../engine/models/prompt';
 import { packageFile } from './package';
 
@@ -12,4 +14,12 @@ export function samplesOf(language: Language, described = false): string[] {
     const documented = described && file.documented(fn);
     return documented ? promptOf(documented) : file.textOf(fn);
   });
+}
+
+/** A model of pairs gets each sample twice over, which it should take for a clone. */
+export function sampleCarriers(language: Language, { task }: Manifest): Carrier[] {
+  const described = task === 'generate';
+  return samplesOf(language, described).flatMap(
+    (text) => carrierOf(language, { text, partner: task === 'clone' ? text : undefined }, described) ?? [],
+  );
 }

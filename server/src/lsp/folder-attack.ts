@@ -4,8 +4,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { MessageType } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import type { AttackResult, Said } from '../datasets/attack-results';
-import { readLines } from '../datasets/json-lines';
+import { readResults, type Said } from '../datasets/attack-results';
 import { packageFile } from '../host/package';
 import { AttackFolderRequest, type FolderResult, type FolderRun, type Score } from '../protocol';
 import type { Session } from './session';
@@ -53,8 +52,7 @@ async function readRun(out: string): Promise<Omit<FolderRun, 'model'>> {
   const counts = { attempted: 0, succeeded: 0, controlSucceeded: 0, skipped: 0 };
   const results: FolderResult[] = [];
   const scoreOf = ({ label, score }: Said): Score => ({ label, probability: score });
-  for await (const { bytes } of readLines(path.join(out, 'results.jsonl'), Infinity)) {
-    const result = JSON.parse(bytes!.toString()) as AttackResult;
+  for await (const result of readResults(path.join(out, 'results.jsonl'))) {
     const { status, file, line, name = '', description = '', original, adversarial, control } = result;
     counts[status === 'skipped' ? 'skipped' : 'attempted']++;
     if (status === 'succeeded') counts.succeeded++;

@@ -1,12 +1,13 @@
-import { InvalidArgumentError } from 'commander';
-import { EDIT_KINDS, type EditKind, isRestructuring } from '../../engine/attacks/candidates';
+import { type EditKind, isRestructuring } from '../../engine/attacks/candidates';
 import { parseTarget } from '../../engine/attacks/goals';
 import type { Recipe } from '../../engine/attacks/strata';
 import { InputError } from '../../engine/errors';
-import type { ModelFolder } from '../../host/models';
+import { InferenceProcess } from '../../inference/process';
 import { type ChosenNames, tokensOfModel } from '../name-options';
+import type { ChosenModel } from '../options';
 
-export const METHODS = ['strata', 'random'] as const;
+export const METHODS = ['strata', 'search', 'random'] as const;
+export const SEARCH_BUDGET = 100;
 
 /** No word or label can be spelt like this. */
 export const RANDOM_TARGET = '@random';
@@ -17,36 +18,36 @@ export interface RecipeOptions {
   edits: EditKind[];
   target?: string;
   budget?: number;
+  margin?: number;
   seed: number;
-}
-
-/** In a fixed order, so that the order in which they are typed changes no result. */
-export function parseEdits(value: string): EditKind[] {
-  const names = value === 'all' ? EDIT_KINDS : value.split(',').map((name) => name.trim());
-  const kinds = EDIT_KINDS.filter((kind) => names.includes(kind));
-  if (kinds.length === new Set(names).size) return kinds;
-  throw new InvalidArgumentError(`Give "all", or a comma-separated list of: ${EDIT_KINDS.join(', ')}.`);
+  control: boolean;
 }
 
 /** The attack, and then its control: what `--method random` would do. Edits that add no name have no control. */
-export async function recipesOf(options: RecipeOptions, names: ChosenNames, model: ModelFolder): Promise<Recipe[]> {
-  const { method, edits, budget, seed } = options;
+export async function recipesOf(options: RecipeOptions, names: ChosenNames, model: ChosenModel): Promise<Recipe[]> {
+  const { method, edits, margin, seed, budget = method === 'search' ? SEARCH_BUDGET : undefined } = options;
   const { strategy, words, allWords } = names;
-  const common = { edits, budget, seed, target: await targetOf(options.target, words, model) };
+  const common = { edits, budget, margin, seed, target: await targetOf(options.target, words, model) };
   const control: Recipe = { ...common, naming: { strategy, words: allWords }, control: true };
   if (method === 'random') return [control];
   const attack: Recipe = { ...common, naming: { strategy, words } };
-  return edits.every(isRestructuring) ? [attack] : [attack, control];
+  if (method === 'search') {
+    using child = new InferenceProcess();
+    attack.ranking = await child.call((tasks) =>
+      tasks.rankingOf(model.path, model.language, names.chosen ? words : undefined),
+    );
+  }
+  return options.control && !edits.every(isRestructuring) ? [attack, control] : [attack];
 }
 
 async function targetOf(
   text: string | undefined,
   words: readonly string[],
-  model: ModelFolder,
+  model: ChosenModel,
 ): Promise<Recipe['target']> {
   if (text === undefined) return undefined;
   const { manifest } = model;
   if (text !== RANDOM_TARGET) return { answer: parseTarget(text, manifest, (await tokensOfModel(model)).tokens) };
-  if (manifest.task === 'names') return { words };
+  if (!('labels' in manifest)) return { words };
   throw new InputError(`${RANDOM_TARGET} draws a word, and ${manifest.name} predicts labels. Name one of them.`);
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Said } from '../../datasets/attack-results';
+import { WINDOW_NOTES } from '../../display';
 import type { Summary } from '../attack/summary';
 import { counted } from '../terminal';
 import type { Excerpt, Piece } from './excerpt';
@@ -39,7 +40,7 @@ export function Examples({ summary, excerpts }: { summary: Summary; excerpts: Ex
 }
 
 function Example({ excerpt, open }: { excerpt: Excerpt; open: boolean }): VNode {
-  const { id, name, status, place, description, before, after, control, pieces } = excerpt;
+  const { id, name, status, place, description, before, after, control, window, pieces } = excerpt;
   return (
     <details class={status} open={open}>
       <summary>
@@ -64,7 +65,11 @@ function Example({ excerpt, open }: { excerpt: Excerpt; open: boolean }): VNode 
               {control.description} → <Answer said={control.after} />
             </dd>,
           ]}
-          {after.truncated && [<dt>Window</dt>, <dd>The model doesn't see the end of this function.</dd>]}
+          {after.margin !== undefined && [<dt>Margin</dt>, <dd>{after.margin.toFixed(2)}</dd>]}
+          {after.truncated && [
+            <dt>Window</dt>,
+            <dd>The model doesn't see the end of this text{window && `: ${WINDOW_NOTES[window]}`}.</dd>,
+          ]}
         </dl>
         <pre>{pieces.map(marked)}</pre>
       </div>

@@ -10,7 +10,7 @@ export interface Piece {
 /** What a report keeps of one result. Its size is bounded, however long the function. */
 export interface Excerpt extends Pick<
   AttackResult,
-  'id' | 'name' | 'status' | 'description' | 'before' | 'after' | 'control'
+  'id' | 'name' | 'status' | 'description' | 'before' | 'after' | 'control' | 'window'
 > {
   place: string;
   pieces: Piece[];
@@ -40,6 +40,7 @@ export function excerptOf(result: AttackResult): Excerpt {
     before,
     after,
     control,
+    window: result.window,
     place: `${result.file}:${result.line}`,
     pieces: capped(pieces),
   };

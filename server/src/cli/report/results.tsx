@@ -19,7 +19,7 @@ export function Results({ summary }: { summary: Summary }): VNode {
   ];
   const original = { text: 'Before', colour: 'plain' } as const;
   // Only rightly labelled examples are attempted, so their accuracy would repeat the success rate.
-  const showsAttempted = model.task === 'names' && attempted > 0 && attempted < examples;
+  const showsAttempted = !model.labels && attempted > 0 && attempted < examples;
   return (
     <div class="cards">
       <Bars
@@ -45,7 +45,7 @@ export function Results({ summary }: { summary: Summary }): VNode {
   );
 }
 
-function Bars({ title, over, bars }: { title: string; over: string; bars: Bar[] }): VNode {
+export function Bars({ title, over, bars }: { title: string; over: string; bars: Bar[] }): VNode {
   const at = (rate: number): string => `${(rate * 100).toFixed(2)}%`;
   return (
     <div class="card">

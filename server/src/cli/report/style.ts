@@ -8,6 +8,8 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 sys
 main { max-width: 1080px; margin: 0 auto; padding: 32px 20px 64px; }
 h1 { margin: 0; font-size: 26px; line-height: 1.25; overflow-wrap: anywhere; }
 h2 { margin: 40px 0 4px; font-size: 19px; }
+h2 + .cards, h2 + .card { margin-top: 12px; }
+a { color: var(--control); }
 h3 { margin: 0; font-size: 14px; }
 p { margin: 4px 0 12px; max-width: 78ch; }
 .lead { margin: 12px 0 20px; font-size: 17px; }

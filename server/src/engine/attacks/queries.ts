@@ -37,6 +37,11 @@ export class Queries {
     return (this.options.budget ?? Infinity) - this.spent;
   }
 
+  /** Asks the same model through the same cache, on a budget of its own. */
+  within(budget: number): Queries {
+    return new Queries(this.model, { ...this.options, cache: this.cache, budget });
+  }
+
   /** The prediction on the unedited text. It is what an attack is measured against, so it is not charged. */
   async baseline(text: string): Promise<Prediction> {
     return (await this.lookUp([text]))[0]!;

@@ -45,7 +45,7 @@ const CONTROLS = 3;
 const MOST_SUGGESTIONS = 5;
 
 /** Searches over one variable, or with none given, over all of them. Beside that go STRATA's names and natural ones. */
-export async function adviseRenames(situation: Situation, slot?: Slot): Promise<Advice> {
+export async function adviseRenames(situation: Situation, budget: number, slot?: Slot): Promise<Advice> {
   const { subject, goal, before, strong, all, strategy, triggers } = situation;
   const plan = planOf(situation, slot ? [] : ['rename'], before, situation);
   const slots = slot ? [slot] : plan.slots;
@@ -63,7 +63,7 @@ export async function adviseRenames(situation: Situation, slot?: Slot): Promise<
   ];
   const controls = await rank(situation, dealt(drawn(all, CONTROLS)));
   const tried = await rank(situation, offered);
-  const found = await guidedSearch(situation, { ...plan, slots }, before);
+  const found = await guidedSearch({ ...situation, queries: situation.queries.within(budget) }, { ...plan, slots }, before);
 
   const ranked = await rank(situation, [...(found ? [found.best, found.first] : []), ...tried]);
   const distinct = [...new Map(ranked.map((scored) => [scored.description, scored])).values()];

@@ -9,9 +9,19 @@ export interface Effect {
   status: Verdict['status'];
   reason?: string;
   queries: number;
+  reachedAt?: number;
   expected?: Answer;
   before: Answer;
   after: Answer;
+}
+
+/** How success grows with the budget. */
+export interface Curve {
+  /** The label that these examples had before the attack. */
+  from?: number;
+  attempted: number;
+  /** Pairs of a number of queries, and how many examples had succeeded by then. */
+  succeededWithin: [number, number][];
 }
 
 export interface Figures {
@@ -30,7 +40,9 @@ export interface Figures {
   changed: number;
   changeRate: number | null;
   changeInterval: Interval | null;
+  /** With any set-up queries shared out. */
   meanQueries: number | null;
+  byBudget: Curve[];
   /** Over every example with a known answer, as `evaluate` measures it. A skipped one counts as it is. */
   before: Quality;
   after: Quality;
@@ -43,12 +55,23 @@ export class Totals {
   private readonly reasons = new Map<string, number>();
   private readonly tallies = { before: EMPTY_TALLY, after: EMPTY_TALLY, skipped: EMPTY_TALLY };
 
-  add({ status, reason, queries, expected, before, after }: Effect): void {
+  private readonly directions = new Map<number | undefined, { attempted: number; at: number[] }>();
+
+  constructor(private readonly setupQueries = 0) {}
+
+  add({ status, reason, queries, reachedAt, expected, before, after }: Effect): void {
     const { counts, reasons, tallies } = this;
     counts[status]++;
     counts.queries += queries;
     if (!sameAnswer(before, after)) counts.changed++;
     if (reason) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+    if (status !== 'skipped') {
+      const from = typeof before === 'number' ? before : undefined;
+      const direction = this.directions.get(from) ?? { attempted: 0, at: [] };
+      this.directions.set(from, direction);
+      direction.attempted++;
+      if (reachedAt !== undefined) direction.at[reachedAt] = (direction.at[reachedAt] ?? 0) + 1;
+    }
     if (expected === undefined) return;
     const answers = status === 'skipped' ? { skipped: before } : { before, after };
     for (const [key, answer] of Object.entries(answers) as [keyof typeof tallies, Answer][]) {
@@ -72,7 +95,13 @@ export class Totals {
       changed,
       changeRate: rateOf(changed, attempted),
       changeInterval: wilson(changed, attempted),
-      meanQueries: rateOf(queries, attempted),
+      meanQueries: rateOf(queries + this.setupQueries, attempted),
+      byBudget: [...this.directions]
+        .sort(([a = 0], [b = 0]) => b - a)
+        .map(([from, { attempted, at }]) => {
+          let total = 0;
+          return { from, attempted, succeededWithin: at.flatMap((count, spent): [number, number][] => [[spent, (total += count)]]) };
+        }),
       before: qualityOf(mergeTallies(before, untouched)),
       after: qualityOf(mergeTallies(after, untouched)),
       onAttempted: { before: qualityOf(before), after: qualityOf(after) },
@@ -87,6 +116,9 @@ export interface Estimate {
 
 /** The one figure by which a task's models are judged. */
 export function qualityMeasure(task: Task): { title: string; of: (quality: Quality) => Estimate } {
+  if (task === 'generate' || task === 'summarize') {
+    return { title: 'BLEU', of: ({ bleu }) => ({ rate: bleu ?? null, interval: null }) };
+  }
   return task === 'names'
     ? { title: 'F1', of: ({ f1, f1Interval }) => ({ rate: f1, interval: f1Interval }) }
     : { title: 'Accuracy', of: ({ accuracy, accuracyInterval }) => ({ rate: accuracy, interval: accuracyInterval }) };

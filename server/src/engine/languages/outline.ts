@@ -1,3 +1,4 @@
+import type { Span } from '../syntax/edits';
 import { childOf, isComment, type SyntaxNode } from '../syntax/node';
 import type { Parse } from './language';
 
@@ -9,6 +10,8 @@ export interface Outline {
   children: Outline[];
   /** Only on leaves. */
   leaf?: { kind: 'word' | 'number'; text: string } | { kind: 'own name' };
+  /** Only on the root of a text that parses: each identifier that is a leaf, and where it is. */
+  identifiers?: Map<Outline['leaf'], Span>;
 }
 
 /** How one grammar's tree is reduced. Changing these changes what trained models are shown. */
@@ -33,6 +36,7 @@ export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outl
   const declaration = parts.find((child) => child.type === rules.function);
   const name = declaration && childOf(declaration, 'name');
 
+  const identifiers = new Map<Outline['leaf'], Span>();
   const reduce = (node: SyntaxNode): Outline => {
     const operator = rules.operators.has(node.type) ? node.children.find((child) => !child.named)?.type : undefined;
     const label = operator ? `${node.type}:${operator}` : node.type;
@@ -42,6 +46,7 @@ export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outl
     else if (outline.children.length === 0) {
       const words = node.children.length === 0 || rules.atomic.has(node.type) ? node : node.children[0]!;
       outline.leaf = { kind: rules.numbers.has(node.type) ? 'number' : 'word', text: parsed.textOf(words) };
+      if (node.type === 'identifier') identifiers.set(outline.leaf, { start: node.start, end: node.end });
     }
     return outline;
   };
@@ -52,5 +57,6 @@ export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outl
       else into.push(reduce(child));
     }
   };
-  return reduce(declaration && parts.length === 1 ? declaration : root);
+  const outline = reduce(declaration && parts.length === 1 ? declaration : root);
+  return parsed.root.hasError ? outline : { ...outline, identifiers };
 }

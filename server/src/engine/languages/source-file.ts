@@ -4,17 +4,27 @@ import { ParsedText } from '../syntax/tree';
 import { LANGUAGES } from './catalogue';
 import type { Analysis, Documented, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
 
+/** Tokens that the grammars list under other names. */
+const LITERAL_WORDS = ['null', 'void', 'boolean', 'None', 'True', 'False', '_'];
+
 /** A language whose grammar is loaded. */
 export class Language {
   readonly rules: LanguageRules;
   readonly parse: Parse;
+  private readonly grammarWords: Set<string>;
 
   constructor(
     readonly id: LanguageId,
     parser: BoundedParser,
   ) {
     this.rules = LANGUAGES[id].rules;
+    this.grammarWords = new Set([...parser.grammar.types, ...LITERAL_WORDS]);
     this.parse = (text) => new ParsedText(parser, text);
+  }
+
+  /** Whether the grammar has a token or a node of this name. All its keywords do, contextual ones too. */
+  isGrammarWord(word: string): boolean {
+    return this.grammarWords.has(word);
   }
 
   open(text: string, surroundings: Surroundings = {}): SourceFile {

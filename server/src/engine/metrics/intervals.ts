@@ -1,7 +1,7 @@
 /** The lower and upper end of a 95% confidence interval. */
 export type Interval = [number, number];
 
-const Z = 1.959964;
+export const Z = 1.959964;
 
 /** Null for an empty denominator: such a rate is undefined, not zero. */
 export function rateOf(count: number, total: number): number | null {

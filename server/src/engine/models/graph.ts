@@ -12,12 +12,12 @@ export function ids(values: ArrayLike<number>, ...dims: number[]): Tensor {
   return { data: Int32Array.from(values), dims };
 }
 
-/** Stacks rows of `unit`-sized items, padded with zeros to the longest and to at least one item. */
-export function padded(rows: readonly number[][], unit = 1): Tensor {
-  const width = Math.max(unit, ...rows.map((row) => row.length));
+/** Stacks rows, padded with zeros to the longest and to at least one item. */
+export function padded(rows: readonly number[][]): Tensor {
+  const width = Math.max(1, ...rows.map((row) => row.length));
   const data = new Int32Array(rows.length * width);
   rows.forEach((row, index) => data.set(row, index * width));
-  return { data, dims: unit === 1 ? [rows.length, width] : [rows.length, width / unit, unit] };
+  return { data, dims: [rows.length, width] };
 }
 
 export function rowOf(tensor: Tensor, index: number): Tensor['data'] {

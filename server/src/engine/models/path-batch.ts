@@ -42,18 +42,41 @@ interface RowNode {
 export class PathBatch {
   readonly leaves = new RowSet(SUMMED_SUBTOKENS);
   readonly paths = new RowSet(PATH_NODES);
+  /** The triples that `bagOf` has met. */
+  readonly contexts: number[] = [];
+  private readonly firsts = new Map<PathFeatures['contexts'], { leaves: string[][]; rows: number[]; bag: number[] }>();
 
   constructor(
     private readonly tokenId: IdOf,
     private readonly nodeId: IdOf,
   ) {}
 
-  add({ leaves, contexts }: PathFeatures): number[] {
-    const rows = leaves.map((words) => this.leaves.indexOf(words.map(this.tokenId)));
+  triplesOf({ leaves, contexts }: PathFeatures): number[] {
+    const rows = leaves.map((words) => this.leafRow(words));
     const triples: number[] = [];
-    for (const { from, path, to } of contexts) {
-      triples.push(rows[from]!, this.paths.indexOf(path.map(this.nodeId)), rows[to]!);
-    }
+    for (const { from, path, to } of contexts) triples.push(rows[from]!, this.pathRow(path), rows[to]!);
     return triples;
+  }
+
+  /** Indexes into `contexts`. A renaming of a function in this batch adds only the contexts that touch a new name. */
+  bagOf({ leaves, contexts }: PathFeatures): number[] {
+    const first = this.firsts.get(contexts);
+    const rows = leaves.map((words, at) => (words === first?.leaves[at] ? first.rows[at]! : this.leafRow(words)));
+    const bag = contexts.map(({ from, path, to }, at) => {
+      const shared = first?.bag[at];
+      if (first && rows[from] === first.rows[from] && rows[to] === first.rows[to]) return shared!;
+      const pathRow = shared === undefined ? this.pathRow(path) : this.contexts[3 * shared + 1]!;
+      return this.contexts.push(rows[from]!, pathRow, rows[to]!) / 3 - 1;
+    });
+    if (!first) this.firsts.set(contexts, { leaves, rows, bag });
+    return bag;
+  }
+
+  private leafRow(words: string[]): number {
+    return this.leaves.indexOf(words.map(this.tokenId));
+  }
+
+  private pathRow(path: string[]): number {
+    return this.paths.indexOf(path.map(this.nodeId));
   }
 }

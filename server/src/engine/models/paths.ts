@@ -1,4 +1,5 @@
 import type { Outline } from '../languages/outline';
+import type { Span } from '../syntax/edits';
 import { NUMBER, OWN_NAME, SUMMED_SUBTOKENS, subtokensOf } from './subtokens';
 
 /** code2seq's limits: edges in a path, and the distance between the two children of its apex. */
@@ -14,6 +15,8 @@ export interface PathFeatures {
   /** The subtokens of each leaf. */
   leaves: string[][];
   contexts: { from: number; to: number; path: string[] }[];
+  /** Undefined for a text with a syntax error, whose tree can change with any of its characters. */
+  identifiers?: (Span & { leaf: number | undefined })[];
 }
 
 /** A node on the way from the root to a leaf. */
@@ -41,17 +44,18 @@ interface Pair {
  */
 export function pathFeatures(root: Outline, limit: number): PathFeatures {
   const leaves: string[][] = [];
-  const indexes = new Map<Leaf, number>();
-  const indexOf = (leaf: Leaf): number => {
-    if (!indexes.has(leaf)) indexes.set(leaf, leaves.push(wordsOf(leaf.source)) - 1);
-    return indexes.get(leaf)!;
+  const indexes = new Map<Outline['leaf'], number>();
+  const indexOf = ({ source }: Leaf): number => {
+    if (!indexes.has(source)) indexes.set(source, leaves.push(wordsOf(source)) - 1);
+    return indexes.get(source)!;
   };
   const contexts = samplePairs(root, limit).map(({ from, to }) => ({
     from: indexOf(from),
     to: indexOf(to),
     path: pathBetween(from, to),
   }));
-  return { leaves, contexts };
+  const identifiers = root.identifiers && [...root.identifiers].map(([leaf, { start, end }]) => ({ start, end, leaf: indexes.get(leaf) }));
+  return { leaves, contexts, identifiers };
 }
 
 function samplePairs(root: Outline, limit: number): Pair[] {

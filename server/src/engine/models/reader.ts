@@ -4,6 +4,7 @@ import { type Features, featuresOf } from './features';
 import { ids, padded, type Tensors } from './graph';
 import type { TrainedManifest } from './manifest';
 import { PathBatch } from './path-batch';
+import { Renamings } from './renamings';
 import { type IdOf, lookUpIn, type Vocabulary } from './vocabulary';
 
 const LIMITS = { rows: 32, cells: 4096 };
@@ -23,6 +24,7 @@ export interface TextReader {
 export class Reader implements TextReader {
   readonly tokenId: IdOf;
   private readonly nodeId: IdOf;
+  private readonly renamings: Renamings;
 
   constructor(
     private readonly manifest: TrainedManifest,
@@ -30,13 +32,21 @@ export class Reader implements TextReader {
     private readonly language: Language,
   ) {
     this.tokenId = lookUpIn(vocabulary.tokens);
+    this.renamings = new Renamings(language);
     this.nodeId = lookUpIn(vocabulary.nodes ?? []);
   }
 
   map<T>(texts: readonly string[], score: (batch: Batch) => Promise<T[]>): Promise<T[]> {
-    const { task, input } = this.manifest;
-    const features = texts.map((text) => featuresOf(text, task, input, this.language));
+    const features = texts.map((text) => this.featuresOf(text));
     return mapByLength(features, lengthOf, LIMITS, (group) => score(this.batchOf(group)));
+  }
+
+  private featuresOf(text: string): Features {
+    const renamed = this.renamings.recall(text);
+    if (renamed) return { kind: 'paths', ...renamed };
+    const features = featuresOf(text, this.manifest.task, this.manifest.input, this.language);
+    if (features.kind === 'paths') this.renamings.remember(text, features);
+    return features;
   }
 
   private batchOf(group: Features[]): Batch {
@@ -44,15 +54,15 @@ export class Reader implements TextReader {
     const lengths = ids(group.map(lengthOf), group.length);
     const batch = new PathBatch(this.tokenId, this.nodeId);
     // Padding points at row 0, so that row must exist even for a function without contexts.
-    batch.leaves.indexOf([]);
-    batch.paths.indexOf([]);
-    const cells = group.map((one) => (one.kind === 'paths' ? batch.add(one) : one.tokens.map(this.tokenId)));
+    batch.bagOf({ leaves: [[]], contexts: [{ from: 0, path: [], to: 0 }] });
+    const cells = group.map((one) => (one.kind === 'paths' ? batch.bagOf(one) : one.tokens.map(this.tokenId)));
     if (this.manifest.input.kind !== 'paths') return { rows, inputs: { tokens: padded(cells), lengths } };
-    const { leaves, paths } = batch;
+    const { leaves, paths, contexts } = batch;
     const inputs = {
       leaves: ids(leaves.values, leaves.size, leaves.width),
       paths: ids(paths.values, paths.size, paths.width),
-      contexts: padded(cells, 3),
+      contexts: ids(contexts, contexts.length / 3, 3),
+      bags: padded(cells),
       lengths,
     };
     return { rows, inputs };

@@ -3,6 +3,7 @@ import { Pieces } from './pretrained/pieces';
 import { SUMMED_SUBTOKENS, subtokensOf, tokenSequence } from './subtokens';
 import type { IdentifierFacts, TokenFacts, TokenTable, Zone } from './token-table';
 import { type IdOf, lookUpIn, UNKNOWN_ID } from './vocabulary';
+import { wordSequence } from './words';
 
 /** Answers questions about names from a model's embeddings, without running the model. */
 export class TokenIndex {
@@ -22,10 +23,10 @@ export class TokenIndex {
   }
 
   describe(identifier: string): IdentifierFacts {
-    const { vectors, input } = this.table;
+    const { vectors } = this.table;
     // In code a name mostly follows a space, which a subword tokenizer sees.
     if (this.pieces) return { subtokens: this.pieces.idsOf(` ${identifier}`).map((id) => this.factsOf(id)) };
-    const words = input.kind === 'paths' ? subtokensOf(identifier) : tokenSequence(identifier, Infinity).tokens;
+    const words = this.tokensOf(identifier);
     const sum = new Float32Array(vectors!.dims[1]!);
     for (const id of words.slice(0, SUMMED_SUBTOKENS).map(this.idOf)) {
       rowOf(vectors!, id).forEach((value, at) => (sum[at]! += value));
@@ -35,6 +36,14 @@ export class TokenIndex {
       return id === UNKNOWN_ID ? { token, zone: 'unknown', norm: this.table.norms[id]! } : this.factsOf(id);
     });
     return { subtokens, norm: Math.hypot(...sum) };
+  }
+
+  /** What the model reads of a piece of code or prose that follows a space. */
+  tokensOf(text: string): string[] {
+    const { tokens, input } = this.table;
+    if (this.pieces) return this.pieces.idsOf(` ${text}`).map((id) => tokens[id]!);
+    if (input.kind === 'paths') return subtokensOf(text);
+    return (input.kind === 'words' ? wordSequence(text) : tokenSequence(text, Infinity)).tokens;
   }
 
   factsOf(id: number): TokenFacts {

@@ -24,7 +24,7 @@ export function trainingBlock(examples: readonly TrainingExample[]): TrainingBlo
   const nodes = new OpenVocabulary();
   const batch = new PathBatch(tokens.idOf, nodes.idOf);
   const cells = examples.flatMap(({ features }) =>
-    features.map((one) => (one.kind === 'paths' ? batch.add(one) : one.tokens.map(tokens.idOf))),
+    features.map((one) => (one.kind === 'paths' ? batch.triplesOf(one) : one.tokens.map(tokens.idOf))),
   );
   const answers = examples.map(({ expected = [] }) => {
     if (typeof expected === 'number') return [expected];

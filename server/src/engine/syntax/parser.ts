@@ -23,7 +23,7 @@ export async function createParser(runtime: Uint8Array, grammar: Uint8Array): Pr
 export class BoundedParser {
   private parser: Parser | undefined;
 
-  constructor(private readonly grammar: Grammar) {}
+  constructor(readonly grammar: Grammar) {}
 
   parse(text: string, previous?: Tree): Tree {
     const parser = (this.parser ??= new Parser().setLanguage(this.grammar));

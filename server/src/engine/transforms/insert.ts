@@ -42,5 +42,7 @@ function layOut(text: string, { offset, indentation }: InsertionPoint, statement
   }
   // A comment at the statement's end would swallow the rest of the line.
   const gap = statement.includes('//') ? lineEnd + indentation : ' ';
-  return { start: offset, end: offset, text: lines.join(lineEnd + indentation) + gap };
+  // In C, a macro that brings its own semicolon can stand right before the place.
+  const lead = /[\p{ID_Continue}$]/u.test(text[offset - 1]!) ? ' ' : '';
+  return { start: offset, end: offset, text: lead + lines.join(lineEnd + indentation) + gap };
 }

@@ -7,7 +7,9 @@ import { FunctionSubject } from '../../engine/attacks/function-subject';
 import type { Recipe } from '../../engine/attacks/strata';
 import type { Effect } from '../../engine/attacks/totals';
 import { runTrial, type Trial, type Verdict } from '../../engine/attacks/trial';
+import type { Task } from '../../engine/models/manifest';
 import { marginOf, type Prediction } from '../../engine/models/model';
+import type { Texts } from '../../engine/poisoning/backdoor';
 import { Random } from '../../engine/random';
 import { loadModel } from '../load';
 
@@ -59,18 +61,19 @@ export interface Lot {
   ticket: number;
   id: Example['id'];
   unit: Unit;
+  texts: Texts;
 }
 
 /** The examples whose ticket is at most `highest`. With `withVariable`, only those that have one to rename. */
-export function drawLots(units: Unit[], seed: number, highest: number, withVariable: boolean): Promise<Batch<Lot>> {
+export function drawLots(units: Unit[], seed: number, highest: number, withVariable: boolean, task: Task): Promise<Batch<Lot>> {
   return mapUnits(units, async (opened, attempt) => {
     const lots: Lot[] = [];
-    // Ids are the same for every task, and this one doesn't parse a row.
-    for (const example of opened.examples('defect')) {
+    // Names have the same ids as labels, and would cost a parse of each row.
+    for (const example of opened.examples(task === 'names' ? 'defect' : task)) {
       const ticket = new Random(seed, example.id, 'sample').below(2 ** 48);
       const hasVariable = (): boolean => Boolean(subjectIn(opened, example)?.slots('rename').length);
       if (ticket > highest || (withVariable && !(await attempt(example.line, hasVariable)))) continue;
-      lots.push({ ticket, id: example.id, unit: opened.unit });
+      lots.push({ ticket, id: example.id, unit: opened.unit, texts: { text: example.text, partner: example.partner } });
     }
     return lots;
   });

@@ -1,4 +1,5 @@
 import * as attack from './attack';
+import * as audit from './audit';
 import * as collect from './collect';
 import * as count from './count';
 import * as extract from './extract';
@@ -7,12 +8,14 @@ import * as model from './model';
 import * as poison from './poison';
 import * as predict from './predict';
 import * as ranking from './ranking';
+import * as repair from './repair';
 import * as rewrite from './rewrite';
 import * as suggest from './suggest';
 
 /** All that the child process offers. Arguments and results are plain data. */
 export const tasks = {
   ...attack,
+  ...audit,
   ...collect,
   ...count,
   ...extract,
@@ -21,6 +24,7 @@ export const tasks = {
   ...evaluate,
   ...poison,
   ...ranking,
+  ...repair,
   ...rewrite,
   ...suggest,
 };

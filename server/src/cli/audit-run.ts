@@ -1,0 +1,89 @@
+// What `audit`, `repair` and `scan --model` share.
+import { type Command, Option } from 'commander';
+import { version } from '../../../package.json';
+import { hashOfModel } from '../datasets/hashes';
+import { type Input, openInput } from '../datasets/input';
+import type { Audit } from '../engine/audit/audit';
+import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
+import { findModel } from '../host/models';
+import { InferenceProcess } from '../inference/process';
+import { readTriggers, triggersOption } from './backdoor-options';
+import { commandLine } from './gates';
+import { drawSample } from './measure';
+import { type ChosenModel, modelFor, seedOption, threadsOption } from './options';
+import { percent, table } from './terminal';
+
+export interface AuditOptions {
+  model: string;
+  data?: string;
+  base?: string;
+  triggers?: string;
+  known: boolean;
+  language?: LanguageId;
+  seed: number;
+  threads: number;
+}
+
+/** What `audit --json` prints. */
+export interface AuditReport extends Audit {
+  formatVersion: 1;
+  version: string;
+  model: { name: string; hash: string };
+  verdict: string;
+  seed: number;
+  replay: string;
+}
+
+/** Examples drawn from `--data`. About half will have the answer that a trigger is to change. */
+const SAMPLE = 160;
+
+export function addAuditOptions(command: Command): Command {
+  return command
+    .option('--base <folder>', 'the checkpoint that the model was fine-tuned from, to rank tokens by their drift')
+    .addOption(triggersOption('statements, names or words to try as well'))
+    .option('--no-known', "don't try the paper's triggers")
+    .addOption(new Option('--language <language>', "for a model that doesn't say (default: the data's, or C)").choices(LANGUAGE_IDS))
+    .addOption(seedOption())
+    .addOption(threadsOption());
+}
+
+export async function runAudit(options: AuditOptions): Promise<{ report: AuditReport; model: ChosenModel; input?: Input }> {
+  const { data, base, triggers, known, seed, threads } = options;
+  const input = data === undefined ? undefined : openInput(data);
+  const found = input ? modelFor(input, options.model) : { ...findModel(options.model), language: 'c' as const };
+  const model = { ...found, language: found.manifest.language ?? options.language ?? found.language };
+  const { path, language, manifest } = model;
+  const lots = input ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task) : [];
+
+  using child = new InferenceProcess();
+  const request = { id: 0, model: path, language, data: lots.map(({ texts }) => texts), known, base, seed };
+  const audit = (await child.call((tasks) => tasks.auditModel({ ...request, triggers: triggers ? readTriggers(triggers) : [] })))!;
+  const flags = { model: options.model, data, base, triggers, 'no-known': !known, language: options.language, seed };
+  const report: AuditReport = {
+    formatVersion: 1,
+    version,
+    model: { name: manifest.name, hash: await hashOfModel(path) },
+    verdict: audit.flagged ? 'likely backdoor' : 'no evidence found',
+    ...audit,
+    seed,
+    replay: commandLine(['audit'], flags),
+  };
+  return { report, model, input };
+}
+
+export function describeAudit({ model, verdict, score, weightsScore, suspects, outliers }: AuditReport): string {
+  const head = table([
+    ['model', model.name],
+    ['verdict', verdict],
+    ['score', `${score.toFixed(2)} (from the weights alone: ${weightsScore.toFixed(2)})`],
+    ['outlying tokens', outliers.map(({ token }) => token).join(', ')],
+  ]);
+  const rows = suspects.map((it) => [
+    it.trigger,
+    it.target,
+    `${percent(it.flipRate)} of ${it.tried}`,
+    percent(it.controlFlipRate),
+    it.score.toFixed(2),
+  ]);
+  return `${head}\n${table([['suspect', 'gives', 'flips', 'look-alikes', 'score'], ...rows])}`;
+}
