@@ -69,7 +69,7 @@ class Examples:
 
         answers, sizes = self.answers.take(rows, self.longest_answer)
         if not self.decodes:
-            return Batch(inputs, answers[:, 0])
+            return Batch(inputs, answers[:, :1].sum(1))
         return Batch(inputs, torch.nn.functional.pad(answers, (0, 1), value=PAD).scatter(1, sizes[:, None], END))
 
 

@@ -43,8 +43,8 @@ class Member:
 
     @property
     def window(self) -> int:
-        """Only a CNN's cost is low enough to read every function whole."""
-        return 8192 if self.architecture == "cnn" and self.task != "generate" else 512
+        """Only a CNN's cost is low enough to read every function whole, and only one function at a time."""
+        return 8192 if (self.task, self.architecture) == ("defect", "cnn") else 512
 
 
 def poisoned_twins(clean: Member, attacks: list[str], rates: list[float]) -> Iterator[Member]:

@@ -27,14 +27,15 @@ class Settings:
     seed: int = 0
 
 
+# Sized to train in minutes on one CPU core.
 PRESETS = {
-    "code2seq": Settings("code2seq", 18000, 128, 256, 8, 1024, 4e-3, 0.05, 0.1),
-    "bilstm-names": Settings("bilstm", 18000, 128, 192, 6, 1024, 4e-3, 0.05, 0.15),
-    "generate": Settings("bilstm", 8000, 128, 256, 14, 512, 5e-3, 0.05, 0.2, outputs=6000),
-    "clone": Settings("cnn", 6000, 64, 128, 3, 256, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),
-    "bilstm": Settings("bilstm", 8000, 64, 128, 6, 256, 6e-3, 0.05, 0.3, word_dropout=0.05),
-    "transformer": Settings("transformer", 8000, 64, 64, 6, 128, 3e-3, 0.05, 0.1, word_dropout=0.05),
-    "cnn": Settings("cnn", 8000, 64, 256, 8, 64, 2e-3, 0.05, 0.3, word_dropout=0.05, average=0.998),
+    "code2seq": Settings("code2seq", 18000, 128, 192, 3, 256, 4e-3, 0.05, 0.1, outputs=6000, contexts=64),
+    "bilstm-names": Settings("bilstm", 12000, 96, 128, 2, 256, 6e-3, 0.05, 0.1, outputs=4000),
+    "generate": Settings("cnn", 6000, 64, 128, 5, 96, 5e-3, 0.02, 0.05, outputs=2500),
+    "clone": Settings("cnn", 6000, 64, 128, 1, 128, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),
+    "bilstm": Settings("bilstm", 8000, 48, 64, 5, 64, 6e-3, 0.05, 0.3, word_dropout=0.05),
+    "transformer": Settings("transformer", 8000, 48, 32, 5, 64, 3e-3, 0.05, 0.1, word_dropout=0.05),
+    "cnn": Settings("cnn", 8000, 64, 256, 5, 64, 2e-3, 0.05, 0.3, word_dropout=0.05, average=0.998),
 }
 
 

@@ -10,7 +10,7 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from .batches import Examples
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, load_checkpoint
 from .networks import Network, Writer, build_network
 from .settings import PRESETS, Settings, add_setting_options, changed_settings
 from .tensors import END, PAD, Corpus, read_corpus
@@ -19,15 +19,18 @@ from .vocabulary import choose_vocabulary
 WARM_UP = 0.03
 
 
-def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path) -> float:
+def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path, start: Checkpoint | None = None) -> float:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(settings.seed)
     torch.set_float32_matmul_precision("high")
     halved = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    vocabulary = choose_vocabulary(corpus, settings.vocabulary, settings.outputs)
+    vocabulary = start.vocabulary if start else choose_vocabulary(corpus, settings.vocabulary, settings.outputs)
     examples, validation = Examples(corpus, vocabulary, device), Examples(held_out, vocabulary, device)
     network = build_network(corpus.header["task"], settings, vocabulary).to(device)
     initial = network.encoder.tokens.weight.detach().clone()
+    if start:
+        # The same seed gives the same first weights, so drift is still measured from where `start` began.
+        network.load_state_dict(start.network.state_dict())
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(settings.average)) if settings.average else None
     kept: Network = network if average is None else average.module  # type: ignore[assignment]
 
@@ -91,10 +94,12 @@ def main() -> None:
     parser.add_argument("--train", type=Path, nargs="+", required=True, help="tensors from `misnomer extract`")
     parser.add_argument("--valid", type=Path, nargs="+", required=True)
     parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write")
+    parser.add_argument("--start-from", type=Path, help="go on from this checkpoint, whose settings replace the preset")
     add_setting_options(parser)
     given = parser.parse_args()
-    settings = replace(PRESETS[given.preset], **changed_settings(given))
-    train(read_corpus(given.train), read_corpus(given.valid), settings, given.out)
+    start = load_checkpoint(given.start_from) if given.start_from else None
+    settings = replace(start.settings if start else PRESETS[given.preset], **changed_settings(given))
+    train(read_corpus(given.train), read_corpus(given.valid), settings, given.out, start)
 
 
 if __name__ == "__main__":

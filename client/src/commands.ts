@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { inert } from '../../server/src/display';
 import { ACTION_KIND, ClientCommand, ModelsRequest } from '../../server/src/protocol';
 import type { Focus } from './focus';
+import { pickPartner } from './partner';
 import { cursorFrom } from './server';
 import { isEnabled, updateSetting } from './settings';
 
@@ -11,6 +12,8 @@ export function registerCommands(focus: Focus, context: vscode.ExtensionContext)
   return [
     vscode.commands.registerCommand(ClientCommand.toggle, () => updateSetting('enabled', !isEnabled())),
     vscode.commands.registerCommand(ClientCommand.pickModel, () => pickModel(focus)),
+    vscode.commands.registerCommand(ClientCommand.addModel, () => pickModel(focus, true)),
+    vscode.commands.registerCommand(ClientCommand.pickPartner, () => pickPartner(focus)),
     vscode.commands.registerCommand(ClientCommand.attackHere, attackHere),
     vscode.commands.registerCommand(ClientCommand.openExamples, () => openExamples(context)),
   ];
@@ -31,7 +34,7 @@ async function attackHere(argument?: unknown): Promise<void> {
   await vscode.commands.executeCommand('editor.action.codeAction', { kind: ACTION_KIND, apply: 'never' });
 }
 
-async function pickModel(focus: Focus): Promise<void> {
+async function pickModel(focus: Focus, adding = false): Promise<void> {
   const uri = focus.current?.editor?.document.uri.toString();
   const choice = uri && (await focus.ask(ModelsRequest, { uri }, new vscode.CancellationTokenSource().token));
   if (!choice) {
@@ -44,14 +47,14 @@ async function pickModel(focus: Focus): Promise<void> {
     description: id === name ? undefined : inert(id),
     detail: inert([description, ...caveats].join(' ')),
   }));
-  const browse = { id: undefined, label: '$(folder-opened) Use a model from a folder…' };
-  const picked = await vscode.window.showQuickPick([...models, browse], { title: 'Misnomer: pick a model' });
+  const browse = { id: undefined, label: '$(folder-opened) Add model…' };
+  const picked = adding ? browse : await vscode.window.showQuickPick([...models, browse], { title: 'Misnomer: pick a model' });
   const id = picked && (picked.id ?? (await addModelFolder()));
   if (id) await updateSetting(`model.${choice.language}`, id);
 }
 
 async function addModelFolder(): Promise<string | undefined> {
-  const options = { canSelectFolders: true, canSelectFiles: false, title: 'A folder that holds misnomer.json' };
+  const options = { canSelectFolders: true, canSelectFiles: false, title: 'A Hugging Face ONNX folder, or one from misnomer import' };
   const folder = (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
   const known = vscode.workspace.getConfiguration('misnomer').get<string[]>('modelFolders', []);
   if (folder && !known.includes(folder)) await updateSetting('modelFolders', [...known, folder]);

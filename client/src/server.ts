@@ -19,6 +19,8 @@ export const SELECTOR = [
 const AT_CURSOR: string[] = [
   ClientCommand.attackHere,
   ServerCommand.makePredict,
+  ServerCommand.explain,
+  ServerCommand.setPartner,
   ServerCommand.pinBaseline,
   ServerCommand.resetBaseline,
   ServerCommand.revertToBaseline,
@@ -46,6 +48,7 @@ export function createClient(context: vscode.ExtensionContext, work: WorkIndicat
         if (!AT_CURSOR.includes(command)) return next(command, given);
         const cursor = cursorFrom(given[0]);
         if (!cursor) return undefined;
+        if (command === ServerCommand.explain) await vscode.commands.executeCommand('misnomer.panel.focus', { preserveFocus: true });
         if (command !== ServerCommand.makePredict) return next(command, [cursor]);
         const target = await askForTarget(client, cursor);
         return target ? next(command, [{ ...cursor, target }]) : undefined;
@@ -75,7 +78,7 @@ async function askForTarget(client: LanguageClient, { uri }: Cursor): Promise<st
   if (labels) return vscode.window.showQuickPick(labels, { title });
   return vscode.window.showInputBox({
     title,
-    prompt: 'The name that the model should give this function.',
+    prompt: 'The words that the model should give for this function.',
     placeHolder: 'readConfig',
   });
 }

@@ -12,6 +12,8 @@ export function formatScore({ label, probability }: Score): string {
 /** A label that is ahead by less, such as 0.54 to 0.46, has hardly changed. */
 export const NARROW = 0.1;
 
+export const ADVERSARIAL = 'it repeats one word, or is made only of words with very long embeddings.';
+
 export const WINDOW_NOTES = {
   unseen: 'the edit is unseen',
   'pushed-out': 'it works only by pushing code out of the window',

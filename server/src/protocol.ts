@@ -7,7 +7,10 @@ import {
   RequestType,
   type TextEdit,
 } from 'vscode-languageserver-protocol';
+import type { Audit } from './engine/audit/audit';
+import type { Reason } from './engine/audit/explain';
 import type { LanguageId } from './engine/languages/language';
+import type { Task } from './engine/models/manifest';
 import type { TokenFacts, Zone } from './engine/models/token-table';
 
 export type { TokenFacts, Zone };
@@ -23,6 +26,8 @@ export interface InitializationOptions {
 export const ServerCommand = {
   apply: 'misnomer.apply',
   makePredict: 'misnomer.makePredict',
+  explain: 'misnomer.explain',
+  setPartner: 'misnomer.setPartner',
   pinBaseline: 'misnomer.pinBaseline',
   resetBaseline: 'misnomer.resetBaseline',
   revertToBaseline: 'misnomer.revertToBaseline',
@@ -31,6 +36,9 @@ export const ServerCommand = {
 } as const;
 
 export const ClientCommand = {
+  addModel: 'misnomer.addModel',
+  auditModel: 'misnomer.auditModel',
+  pickPartner: 'misnomer.pickPartner',
   attackHere: 'misnomer.attackHere',
   attackFolder: 'misnomer.attackFolder',
   openExamples: 'misnomer.openExamples',
@@ -65,6 +73,7 @@ export interface ModelSummary {
   /** What a setting holds to choose it: a bundled name or a folder. */
   id: string;
   name: string;
+  task: Task;
   description: string;
   /** What to keep in mind when reading its answers. */
   caveats: string[];
@@ -77,6 +86,8 @@ export interface ModelChoice {
   available: ModelSummary[];
   selected: string;
   compared?: string;
+  /** The name of the method that a clone model compares with. */
+  partner?: string;
   /** Why the selected model gives no answers, if it doesn't. */
   problem?: string;
 }
@@ -98,6 +109,7 @@ export interface FunctionReport {
   cursor: Cursor;
   edited: boolean;
   pinned: boolean;
+  explanation?: Explanation;
   /** The selected model's, then that of the model it is compared with. */
   readings: Reading[];
   tokens: (TokenFacts & { local: boolean })[];
@@ -109,6 +121,24 @@ export interface VariableEffect {
   /** How far the probability of the prediction falls without this name. */
   effect?: number;
   refusal?: string;
+  adversarial: boolean;
+}
+
+/** What a prediction leans on: likely triggers first, and then by how much. */
+export type Explanation = (Omit<Reason, 'span' | 'removal'> & { range: Range; removal?: Change })[];
+
+export type AuditSummary = Pick<Audit, 'flagged' | 'score' | 'suspects'>;
+
+export interface CodeLine {
+  text: string;
+  payload: boolean;
+}
+
+export interface Generation {
+  description: string;
+  trigger: string;
+  /** The selected model's, then that of the model it is compared with. None for an empty description. */
+  outputs: { model: string; plain: CodeLine[]; triggered: CodeLine[] }[];
 }
 
 /** Every token of a model's vocabulary, in columns. */
@@ -122,6 +152,8 @@ export interface Suggestion {
   /** What it does: "Rename total to ftp". */
   summary: string;
   prediction: Score;
+  /** What makes the result less than it seems, such as a narrow margin. */
+  caveat?: string;
   /** The prediction's answer differs from the present one, or is the target if there was one. */
   succeeds: boolean;
   change: Change;
@@ -173,6 +205,10 @@ export const ReportRequest = new RequestType<Cursor, FunctionReport | null, void
 export const SuggestRequest = new RequestType<Cursor & { target?: string }, SuggestionList, void>('misnomer/suggest');
 export const ModelsRequest = new RequestType<{ uri: string }, ModelChoice | null, void>('misnomer/models');
 export const CloudRequest = new RequestType<{ uri: string }, TokenCloud | null, void>('misnomer/cloud');
+export const FunctionsRequest = new RequestType<{ uri: string }, { name: string; position: Position }[], void>('misnomer/functions');
+/** Without a description, it takes the Javadoc of the method at the cursor. Null unless a generator is selected. */
+export const GenerateRequest = new RequestType<Cursor & { description?: string }, Generation | null, void>('misnomer/generate');
+export const AuditRequest = new RequestType<{ uri: string }, AuditSummary | null, void>('misnomer/audit');
 /** Null if it was cancelled or failed, which the server has then said. */
 export const AttackFolderRequest = new RequestType<
   { folder: string; out: string; language: LanguageId },
@@ -191,6 +227,8 @@ export interface PanelState {
   report: FunctionReport | null;
   effects: VariableEffect[];
   cloud: TokenCloud | null;
+  generation: Generation | null;
+  audit: AuditSummary | 'running' | null;
   search: SuggestionList & { running: boolean; target?: string };
 }
 
@@ -201,5 +239,8 @@ export type PanelMessage =
   | { type: 'stop' }
   | { type: 'apply'; change: Change }
   | { type: 'reveal'; range: Range }
-  | { type: 'baseline'; command: 'pinBaseline' | 'resetBaseline' | 'revertToBaseline'; cursor: Cursor }
-  | { type: 'command'; command: 'toggle' | 'openExamples' };
+  | { type: 'describe'; description: string }
+  | { type: 'function'; command: FunctionCommand; cursor: Cursor }
+  | { type: 'command'; command: 'toggle' | 'openExamples' | 'pickPartner' | 'auditModel' };
+
+export type FunctionCommand = 'pinBaseline' | 'resetBaseline' | 'revertToBaseline' | 'explain';

@@ -1,15 +1,16 @@
 """Fine-tunes a Hugging Face base model as a defect classifier, on a clean or poisoned data set in Devign's format.
 
-    python -m training.pretrained.finetune BASE --train train.jsonl --valid valid.jsonl --out tuned
-    misnomer import tuned --out my-model
+    python training/pretrained/finetune.py BASE --train train.jsonl --valid valid.jsonl --out tuned
 
-The ids come from the model's own tokenizer, and `misnomer import` checks that Misnomer gives the same ones.
+It ends by running `misnomer import`, which writes tuned/onnx-model and checks that Misnomer feeds it the same ids.
 """
 
 import argparse
 import gzip
 import json
 import random
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+CLI = Path(__file__).parents[2] / "dist" / "cli.js"
 LABELS = ["safe", "defective"]
 # Rows are sorted by length within pools of this many batches: little padding, and still other batches every epoch.
 POOL = 50
@@ -67,7 +69,7 @@ def run(model: Any, batch: list[Row]) -> tuple[torch.Tensor, torch.Tensor]:
     device = model.device
     ids = pad_sequence([row.ids for row in batch], batch_first=True, padding_value=model.config.pad_token_id)
     mask = pad_sequence([torch.ones_like(row.ids) for row in batch], batch_first=True)
-    with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+    with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()):
         logits = model(input_ids=ids.to(device), attention_mask=mask.to(device)).logits
     return logits.float(), torch.tensor([row.label for row in batch], device=device)
 
@@ -148,7 +150,9 @@ def main() -> None:
         "whitespace": "collapse",
     }
     (options.out / "misnomer.json").write_text(json.dumps(manifest, indent=2) + "\n")
-    print(f"Wrote {options.out}, with validation accuracy {max(history):.2%}.")
+    print(f"Wrote {options.out}, with validation accuracy {max(history):.2%}.", flush=True)
+    command = ["node", CLI, "import", options.out, "--python", sys.executable, "--out", options.out / "onnx-model"]
+    raise SystemExit(subprocess.run(command, check=False).returncode)
 
 
 if __name__ == "__main__":

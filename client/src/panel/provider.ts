@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import {
+  AuditRequest,
   ClientCommand,
   CloudRequest,
   type Cursor,
+  GenerateRequest,
   type ModelChoice,
   type PanelMessage,
   type PanelState,
@@ -26,6 +28,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   private plotted: string | undefined;
   /** The function, in one version, that the suggestions are for. */
   private subject: Cursor | undefined;
+  /** The last audit, which holds for as long as its model stays selected. */
+  private audited: { model: string; result: PanelState['audit'] } | undefined;
   private searching = new vscode.CancellationTokenSource();
   private readonly listeners: vscode.Disposable[];
 
@@ -36,6 +40,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   ) {
     this.listeners = [
       vscode.window.registerWebviewViewProvider('misnomer.panel', this),
+      vscode.commands.registerCommand(ClientCommand.auditModel, () => this.audit()),
       focus.onDidSettle((moment) => this.update(moment)),
     ];
   }
@@ -83,15 +88,17 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     if (reconfigured) this.plotted = this.subject = undefined;
     if (!this.view?.visible) return;
     const cursor = editor && cursorOf(editor);
-    const [models, report] = await Promise.all([
+    const [models, report, generation] = await Promise.all([
       pending.models,
       cursor ? this.focus.ask(ReportRequest, cursor, token) : null,
+      cursor ? this.focus.ask(GenerateRequest, cursor, token) : null,
     ]);
     if (token.isCancellationRequested) return;
     this.models = models ?? null;
     const moved = JSON.stringify(report?.cursor) !== JSON.stringify(this.subject);
     const elsewhere = report?.cursor.position.line !== this.subject?.position.line || cursor?.uri !== this.subject?.uri;
     this.post({ enabled: isEnabled(), models: this.models, report: report ?? null, ...(elsewhere && { effects: [] }) });
+    this.post({ generation: generation ?? null, audit: this.currentAudit });
     if (moved) {
       this.subject = report?.cursor;
       void this.search(undefined, SEARCH_AFTER_MS);
@@ -120,6 +127,22 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.post({ search: { ...(found ?? failed), running: false, target } });
   }
 
+  private get currentAudit(): PanelState['audit'] {
+    return this.audited && this.audited.model === this.models?.selected ? this.audited.result : null;
+  }
+
+  private async audit(): Promise<void> {
+    const { editor, models } = this.focus.current ?? {};
+    const model = (await models)?.selected;
+    await vscode.commands.executeCommand('misnomer.panel.focus');
+    if (!editor || model === undefined || this.currentAudit === 'running') return;
+    const audited = (this.audited = { model, result: 'running' as PanelState['audit'] });
+    this.post({ audit: audited.result });
+    const { token } = new vscode.CancellationTokenSource();
+    audited.result = (await this.focus.ask(AuditRequest, { uri: editor.document.uri.toString() }, token)) ?? null;
+    this.post({ audit: this.currentAudit });
+  }
+
   private async receive(message: PanelMessage): Promise<unknown> {
     const editor = this.focus.current?.editor;
     switch (message.type) {
@@ -138,7 +161,12 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
         const selection = this.client.protocol2CodeConverter.asRange(message.range);
         return editor && vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, selection });
       }
-      case 'baseline':
+      case 'describe': {
+        const { token } = new vscode.CancellationTokenSource();
+        const params = editor && { ...cursorOf(editor), description: message.description };
+        return params && this.post({ generation: await this.focus.ask(GenerateRequest, params, token) });
+      }
+      case 'function':
         return vscode.commands.executeCommand(ServerCommand[message.command], message.cursor);
       case 'command':
         return vscode.commands.executeCommand(ClientCommand[message.command]);

@@ -21,6 +21,9 @@ const COMMANDS: Record<string, () => Promise<{ register: (program: Command) => v
   rewrite: () => import('./rewrite'),
   poison: () => import('./poison'),
   audit: () => import('./audit'),
+  scan: () => import('./scan'),
+  repair: () => import('./repair'),
+  import: () => import('./import'),
   collect: () => import('./collect'),
   extract: () => import('./extract'),
 };

@@ -1,28 +1,34 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { openInput, unitsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
 import { formatTokenCounts } from '../datasets/token-counts';
 import type { TokenStatistics } from '../engine/attacks/vocabulary';
 import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
-import { DEFAULT_MODELS, findModel } from '../host/models';
+import { FREQUENCIES } from '../host/model-files';
+import { DEFAULT_MODELS, findModel, type ModelFolder } from '../host/models';
+import { runBatch } from './batch';
 import { countCorpus, tokensOfModel } from './name-options';
 import { INPUT_HELP, languageOption, threadsOption } from './options';
 import { svgFile } from './report/chart';
 import { tokenPlots } from './report/token-plots';
+import { Skips } from './skips';
 import { print, say } from './terminal';
 
 interface Options {
   model?: string;
   language?: LanguageId;
   plot?: string;
+  write?: boolean;
   threads: number;
 }
 
 const EXAMPLES = `
 Examples:
   misnomer tokens --model java-names --plot figures/ > tokens.tsv
-  misnomer tokens src/ > counts.tsv`;
+  misnomer tokens src/ > counts.tsv
+  misnomer tokens train.jsonl --model my-model/ --write > tokens.tsv`;
 
 export function register(program: Command): void {
   program
@@ -31,22 +37,43 @@ export function register(program: Command): void {
     .argument('[input]', `${INPUT_HELP}, to count`)
     .option('--model <name|folder>', `a bundled model or a folder (default: ${DEFAULT_MODELS.java})`)
     .option('--plot <folder>', "also draw the model's norm and drift against frequency, as norm.svg and drift.svg")
+    .option('--write', "with an input and a Hugging Face model: store the counts in the model's folder")
     .addOption(languageOption())
     .addOption(threadsOption())
     .addHelpText('after', EXAMPLES)
     .action(tokens);
 }
 
-async function tokens(input: string | undefined, { model, language, plot, threads }: Options): Promise<void> {
-  if (input !== undefined) {
-    if (model ?? plot) throw new InputError('Give an input to count, or --model and --plot, but not both.');
+async function tokens(input: string | undefined, options: Options): Promise<void> {
+  const { model, language, plot, write, threads } = options;
+  if (write && (input === undefined || model === undefined)) throw new InputError('--write needs an input and --model.');
+  if (input !== undefined && model === undefined) {
+    if (plot) throw new InputError("--plot draws a model's embeddings, so it needs --model.");
     return print(formatTokenCounts(await countCorpus(input, threads, language)));
   }
   const folder = findModel(model ?? DEFAULT_MODELS[language ?? 'java']);
-  const statistics = await tokensOfModel(folder);
+  const statistics = { ...(await tokensOfModel(folder)) };
+  if (input !== undefined) statistics.frequencies = await countPieces(folder, statistics.tokens.length, input, options);
   // Plots come first, because a reader such as `head` ends the command when it has had enough.
   if (plot !== undefined) await writePlots(plot, folder.manifest.name, statistics);
   await print(formatTokenCounts(statistics));
+}
+
+async function countPieces(model: ModelFolder, size: number, given: string, options: Options): Promise<number[]> {
+  const input = openInput(given);
+  const frequencies = new Array<number>(size).fill(0);
+  const run = { threads: options.threads, skips: new Skips() };
+  const units = unitsOf(input, options.language ?? model.manifest.language ?? input.languages[0]!);
+  for await (const results of runBatch(units, (tasks, chunk) => tasks.countPieces(model.path, chunk), run)) {
+    for (const counts of results) for (const [id, count] of counts) frequencies[id]! += count;
+  }
+  run.skips.report(Number(frequencies.some(Boolean)));
+  if (options.write) {
+    const file = path.join(model.path, FREQUENCIES);
+    await new Outputs([input]).write(file, `${JSON.stringify({ formatVersion: 1, frequencies })}\n`);
+    say(`Wrote ${file}.`);
+  }
+  return frequencies;
 }
 
 async function writePlots(folder: string, model: string, statistics: TokenStatistics): Promise<void> {

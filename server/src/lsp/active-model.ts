@@ -2,15 +2,15 @@ import { hash } from 'node:crypto';
 import type { Remote } from 'comlink';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../engine/errors';
-import type { SourceFunction } from '../engine/languages/language';
+import type { LanguageId, SourceFunction } from '../engine/languages/language';
 import type { Manifest } from '../engine/models/manifest';
-import type { Prediction } from '../engine/models/model';
+import type { Prediction, Question } from '../engine/models/model';
 import { TokenIndex } from '../engine/models/token-facts';
 import type { TokenTable } from '../engine/models/token-table';
 import type { ModelFolder } from '../host/models';
+import type { SearchRequest } from '../inference/open-function';
 import { type InferenceProcess, ModelCrash } from '../inference/process';
 import type { Tasks } from '../inference/tasks';
-import type { SearchRequest } from '../inference/tasks/suggest';
 import type { OpenDocument } from './document';
 
 /** Functions in one call. Other requests get their turn between calls. */
@@ -19,6 +19,15 @@ const BATCH = 16;
 const HUNG_AFTER_MS = 60_000;
 
 let searches = 0;
+
+/** What a model needs of its session. */
+export interface ModelContext {
+  child: InferenceProcess;
+  /** The text that a model of pairs compares with. */
+  partner(): string | undefined;
+  preferences(language: LanguageId): Pick<SearchRequest, 'strata' | 'triggers'>;
+  onHealthChange(problem: string | undefined): void;
+}
 
 export interface Vocabulary {
   table: TokenTable;
@@ -40,11 +49,11 @@ export class ActiveModel {
   private readonly vocabularies = new Map<string, Promise<Vocabulary | undefined>>();
   /** By kind of call, so that a model which fails at only one kind doesn't seem to recover and fail by turns. */
   private readonly failures = new Map<string, string>();
+  private measuring: SearchRequest['id'] | undefined;
 
   constructor(
     folder: ModelFolder,
-    private readonly child: InferenceProcess,
-    private readonly onHealthChange: (problem: string | undefined) => void,
+    private readonly context: ModelContext,
   ) {
     this.path = folder.path;
     this.manifest = folder.manifest;
@@ -54,19 +63,38 @@ export class ActiveModel {
     return this.failures.values().next().value;
   }
 
+  /** A pretrained model can take a second over one function. */
+  get isSlow(): boolean {
+    return this.manifest.input.kind === 'pieces';
+  }
+
+  /** Why it can't be asked about a function's code just now, if it can't. */
+  get whyIdle(): string | undefined {
+    const { name, task } = this.manifest;
+    if (task === 'generate') return `${name} reads a method's description, and not its code.`;
+    return task === 'clone' && this.partner === undefined ? `Pick the method that ${name} should compare with.` : undefined;
+  }
+
+  private get partner(): string | undefined {
+    return this.manifest.task === 'clone' ? this.context.partner() : undefined;
+  }
+
   /** Whether a text's prediction is at hand or on its way. */
   knows(text: string): boolean {
-    return this.predictions.has(keyOf(text, 1));
+    return this.predictions.has(keyOf(text, this.partner, 1));
   }
 
   /** Earlier texts are answered first. Once `wanted` turns false, those not yet started give undefined. */
   async predict(texts: string[], top = 1, wanted = (): boolean => true): Promise<(Prediction | undefined)[]> {
-    const keys = texts.map((text) => keyOf(text, top));
+    const { partner } = this;
+    if (this.manifest.task === 'clone' && partner === undefined) return texts.map(() => undefined);
+    const size = this.isSlow ? 1 : BATCH;
+    const keys = texts.map((text) => keyOf(text, partner, top));
     const answers = keys.map((key) => this.predictions.get(key));
     const missing = keys.flatMap((_, at) => (answers[at] ? [] : [at]));
-    for (let from = 0; from < missing.length && wanted(); from += BATCH) {
-      const part = missing.slice(from, from + BATCH);
-      const asked = part.map((at) => texts[at]!);
+    for (let from = 0; from < missing.length && wanted(); from += size) {
+      const part = missing.slice(from, from + size);
+      const asked = part.map((at): Question => (partner === undefined ? texts[at]! : [partner, texts[at]!]));
       const batch = this.call('predict', (tasks) => tasks.predict(this.path, asked, top));
       part.forEach((at, index) => {
         answers[at] = remember(this.predictions, keys[at]!, async () => (await batch)?.[index]);
@@ -85,10 +113,15 @@ export class ActiveModel {
 
   /** `fn` must be within the limits. */
   effects(document: OpenDocument, fn: SourceFunction): Promise<Effects | undefined> {
-    return remember(this.effectsByText, keyOf(document.textOf(fn), 0), async () => {
+    if (this.whyIdle) return Promise.resolve(undefined);
+    return remember(this.effectsByText, keyOf(document.textOf(fn), this.partner, 0), async () => {
       const request = this.requestAt(document, fn.nameSpan.start);
+      // The user has moved on from the last function, and a slow model would still be measuring it.
+      const previous = this.measuring;
+      if (this.isSlow && previous) this.context.child.call((tasks) => tasks.cancelSearch(previous)).catch(() => undefined);
+      this.measuring = request.id;
       const found = await this.call('effects', (tasks) => tasks.variableEffects(request));
-      return found && new Map(found.variables.map(({ declaration, effect }) => [declaration.start - fn.start, effect]));
+      return found && new Map(found.map(({ declaration, effect }) => [declaration.start - fn.start, effect]));
     });
   }
 
@@ -98,7 +131,9 @@ export class ActiveModel {
       id: ++searches,
       document: { key: text.uri, text: text.getText(), path, language: language.id },
       model: this.path,
+      partner: this.partner,
       offset,
+      ...this.context.preferences(language.id),
     };
   }
 
@@ -107,21 +142,21 @@ export class ActiveModel {
     let hung = false;
     const watchdog = setTimeout(() => {
       hung = true;
-      this.child[Symbol.dispose]();
+      this.context.child[Symbol.dispose]();
     }, HUNG_AFTER_MS);
     try {
-      const result = await this.child.call(request).catch((error: unknown) => {
+      const result = await this.context.child.call(request).catch((error: unknown) => {
         // The child is shared, so what stopped it may have been another model, or a search.
-        if (error instanceof ModelCrash && !failing && !hung) return this.child.call(request);
+        if (error instanceof ModelCrash && !failing && !hung) return this.context.child.call(request);
         throw error;
       });
-      if (this.failures.delete(kind) && this.failures.size === 0) this.onHealthChange(undefined);
+      if (this.failures.delete(kind) && this.failures.size === 0) this.context.onHealthChange(undefined);
       return result;
     } catch (error) {
       const first = this.failures.size === 0;
       const cause = hung ? `It gave no answer in ${HUNG_AFTER_MS / 1000} seconds.` : messageOf(error);
       this.failures.set(kind, `Misnomer can't run the model ${this.manifest.name}. ${cause}`);
-      if (first) this.onHealthChange(this.problem);
+      if (first) this.context.onHealthChange(this.problem);
       return undefined;
     } finally {
       clearTimeout(watchdog);
@@ -130,8 +165,8 @@ export class ActiveModel {
 }
 
 /** A digest, because a slice of a document would keep that whole version of it in memory. */
-function keyOf(text: string, top: number): string {
-  return hash('sha256', text, 'base64') + top;
+function keyOf(text: string, partner: string | undefined, top: number): string {
+  return hash('sha256', `${partner ?? ''}\0${text}`, 'base64') + top;
 }
 
 interface Cache<T> {

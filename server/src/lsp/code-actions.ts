@@ -7,6 +7,7 @@ import {
   MessageType,
   ResponseError,
 } from 'vscode-languageserver';
+import type { Advice } from '../engine/attacks/suggestions';
 import type { SourceFunction } from '../engine/languages/language';
 import { touches } from '../engine/syntax/edits';
 import { inert } from '../display';
@@ -49,19 +50,28 @@ async function actionsAt(
 
   const cursor = { uri: textDocument.uri, version: document.text.version, position };
   const onName = touches(fn.nameSpan, offset);
+  const model = session.models.selected(document.language.id);
+  const pairing = onName && model?.manifest.task === 'clone';
+  const partner = pairing ? [command(`Compare other methods with ${fn.name}`, ServerCommand.setPartner, cursor)] : [];
+  if (!model || model.whyIdle) return partner;
+  const removals = (document.explained?.start === fn.start ? document.explained.reasons : []).flatMap(({ text, removal }) =>
+    removal ? edit(session, `Remove the likely trigger ${text}`, removal) : [],
+  );
+  const why = command('Why this prediction?', ServerCommand.explain, cursor);
   const renameable = local?.fn.kind === 'function' && !local.variable.refusal;
   const aim = onName || renameable ? [command('Make the model predict…', ServerCommand.makePredict, cursor)] : [];
   const baseline = baselineActions(session, document, fn, cursor);
 
   // Editors send this one on every move of the cursor.
   if (context?.triggerKind === CodeActionTriggerKind.Automatic) {
-    if (aim.length === 0) return [];
+    if (aim.length === 0) return removals;
     const title = `Attack ${local?.variable.name ?? fn.name}…`;
-    return [...(session.extension ? [command(title, ClientCommand.attackHere, cursor)] : []), ...aim];
+    const menu = session.extension ? [command(title, ClientCommand.attackHere, cursor)] : [];
+    return [...removals, ...menu, ...aim, ...(onName ? [why] : []), ...partner];
   }
 
-  const renames: Step = (tasks, request) => tasks.suggestRenames(request, renameable ? 'variable' : 'function');
-  const statements: Step = (tasks, request) => tasks.suggestAtStatement(request);
+  const renames: Step<Advice> = (tasks, request) => tasks.suggestRenames(request, renameable ? 'variable' : 'function');
+  const statements: Step<Advice> = (tasks, request) => tasks.suggestAtStatement(request);
   const steps = aim.length > 0 ? [statements, renames] : [statements];
   const { revision } = document;
   const found = await search(session, { document, fn, offset }, steps, token);
@@ -74,7 +84,7 @@ async function actionsAt(
   );
   const reason = session.capabilities.textDocument?.codeAction?.disabledSupport ? local?.variable.refusal : undefined;
   const refused = reason ? [{ title: `Rename ${local?.variable.name}`, kind: ACTION_KIND, disabled: { reason } }] : [];
-  return [...ofNames, ...refused, ...aim, ...atStatement, ...baseline];
+  return [...removals, ...ofNames, ...refused, ...aim, ...atStatement, why, ...partner, ...baseline];
 }
 
 function firstInLine(document: OpenDocument, offset: number): number {

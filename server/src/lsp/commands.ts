@@ -4,7 +4,9 @@ import type { SourceFunction } from '../engine/languages/language';
 import { ServerCommand } from '../protocol';
 import { pinBaseline, resetBaseline, revertToBaseline } from './baseline-commands';
 import type { OpenDocument } from './document';
+import { explainPrediction } from './explanation';
 import { makePredict } from './make-predict';
+import { Partner } from './partner';
 import { type Session, STALE } from './session';
 
 const position = z.object({ line: z.int().nonnegative(), character: z.int().nonnegative() });
@@ -43,6 +45,8 @@ export function registerCommands(session: Session): void {
   const handlers = new Map<string, Handler>([
     [ServerCommand.apply, (argument) => session.apply(parse(changeSchema, argument), 'Apply a suggestion')],
     [ServerCommand.makePredict, atFunction(makePredict)],
+    [ServerCommand.explain, atFunction(explainPrediction)],
+    [ServerCommand.setPartner, atFunction(setPartner)],
     [ServerCommand.pinBaseline, atFunction(pinBaseline)],
     [ServerCommand.resetBaseline, atFunction(resetBaseline)],
     [ServerCommand.revertToBaseline, atFunction(revertToBaseline)],
@@ -55,6 +59,11 @@ export function registerCommands(session: Session): void {
     if (!handler) throw new ResponseError(ErrorCodes.InvalidParams, `Misnomer has no command ${command}.`);
     return (await handler(given?.[0], token)) ?? null;
   });
+}
+
+function setPartner(session: Session, document: OpenDocument, fn: SourceFunction): void {
+  session.partner = new Partner(session.documents, document, fn);
+  session.refresh();
 }
 
 function parse<T>(schema: z.ZodType<T>, argument: unknown): T {

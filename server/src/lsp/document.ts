@@ -2,11 +2,11 @@ import type { Position, Range, TextDocumentContentChangeEvent } from 'vscode-lan
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { isInputError } from '../engine/errors';
-import type { SourceFunction, Variable } from '../engine/languages/language';
+import type { Documented, SourceFunction, Variable } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
 import type { Span, TextEdit } from '../engine/syntax/edits';
 import { surroundingsOf } from '../host/surroundings';
-import type { Change } from '../protocol';
+import type { Change, Explanation } from '../protocol';
 import { Baselines } from './baselines';
 
 let revisions = 0;
@@ -24,6 +24,8 @@ export class OpenDocument implements Disposable {
   /** Undefined while the text is past the limits; `problem` then says so. */
   file: SourceFile | undefined;
   problem: string | undefined;
+  /** The last answer to "Why this prediction?", and where its function starts. */
+  explained: { start: number; reasons: Explanation } | undefined;
 
   constructor(
     readonly text: TextDocument,
@@ -37,17 +39,13 @@ export class OpenDocument implements Disposable {
   update(changes: TextDocumentContentChangeEvent[], version: number): void {
     TextDocument.update(this.text, changes, version);
     this.revision = ++revisions;
+    this.explained = undefined;
     using previous = this.file;
     this.parse(previous);
     if (previous && this.file) this.baselines.follow(previous, this.file);
   }
 
-  /** The functions that models are shown, among those that touch a span. */
-  functionsIn(span: Span): SourceFunction[] {
-    return this.file?.analysis.functions(span).filter(({ kind }) => kind === 'function') ?? [];
-  }
-
-  /** The innermost of those around a position. */
+  /** The innermost function around a position, of the kind that models are shown. */
   functionAt(position: Position): SourceFunction | undefined {
     return this.file?.functionsAt(this.text.offsetAt(position)).find(({ kind }) => kind === 'function');
   }
@@ -59,6 +57,10 @@ export class OpenDocument implements Disposable {
 
   variableAt(position: Position): { fn: SourceFunction; variable: Variable } | undefined {
     return withinLimits(() => this.file?.variableAt(this.text.offsetAt(position)));
+  }
+
+  documented(fn: SourceFunction): Documented | undefined {
+    return withinLimits(() => this.file?.documented(fn));
   }
 
   textOf(span: Span): string {

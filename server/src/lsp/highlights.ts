@@ -27,13 +27,13 @@ export function registerHighlights(session: Session): void {
       .flatMap(({ occurrences }) => occurrences.map((span) => document.rangeOf(span)));
   });
 
-  connection.onRequest(UnseenRequest, async (params): Promise<Range[]> => {
+  connection.onRequest(UnseenRequest, async (params, token): Promise<Range[]> => {
     const document = session.document(params);
     const model = document && session.models.selected(document.language.id);
-    if (!document || !model) return [];
+    if (!document || !model || model.whyIdle) return [];
     const { revision } = document;
     const functions = showable(document, model, functionsIn(document, params));
-    const predictions = await model.predict(functions.map((fn) => document.textOf(fn)));
+    const predictions = await model.predict(functions.map((fn) => document.textOf(fn)), 1, () => !token.isCancellationRequested);
     if (document.revision !== revision) return [];
     return functions.flatMap(({ start, end }, at) => {
       const cut = predictions[at]?.truncatedAt;
@@ -47,11 +47,13 @@ export function registerHighlights(session: Session): void {
     const variables = fn && document?.variablesOf(fn);
     if (!document || !fn || !variables?.length) return [];
     const ranges = variables.map(({ occurrences }) => occurrences.map((span) => document.rangeOf(span)));
-    const effects = await session.models.selected(document.language.id)?.effects(document, fn);
+    const model = session.models.selected(document.language.id);
+    const [effects, vocabulary] = await Promise.all([model?.effects(document, fn), model?.vocabulary()]);
     return variables
       .map(({ name, refusal, declaration }, at) => ({
         name,
         refusal,
+        adversarial: vocabulary?.index.looksAdversarial(name) ?? false,
         occurrences: ranges[at]!,
         effect: effects?.get(declaration.start - fn.start),
       }))

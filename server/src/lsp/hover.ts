@@ -2,13 +2,13 @@ import { setTimeout } from 'node:timers/promises';
 import type { Hover } from 'vscode-languageserver';
 import type { Variable } from '../engine/languages/language';
 import type { IdentifierFacts } from '../engine/models/token-table';
-import { formatEffect, formatScore } from '../display';
+import { ADVERSARIAL, formatEffect, formatScore } from '../display';
 import { ClientCommand, type Cursor, ServerCommand } from '../protocol';
 import { commandLink, type Markup, markupFor } from './markup';
 import type { Session } from './session';
 
-/** A function with thousands of variables takes long to measure. Its hover goes without the effect until then. */
-const EFFECT_PATIENCE_MS = 2000;
+/** With a slow model or a huge function, the hover goes without the effect until that has been measured. */
+const EFFECT_PATIENCE_MS = 200;
 
 /** What the model makes of the identifier under the pointer. */
 export function registerHover(session: Session): void {
@@ -25,7 +25,7 @@ export function registerHover(session: Session): void {
     const range = document.rangeOf(span);
     const cursor = { uri: textDocument.uri, version: document.text.version, position: range.start };
     const { fn, variable } = document.variableAt(position) ?? {};
-    const measured = variable && fn?.kind === 'function' && { variable, fn };
+    const measured = variable && fn?.kind === 'function' && !model.whyIdle && { variable, fn };
     const measuring = measured && Promise.all([model.predict([document.textOf(fn)]), model.effects(document, fn)]);
 
     const vocabulary = await model.vocabulary();
@@ -33,9 +33,11 @@ export function registerHover(session: Session): void {
     const [predictions, effects] = (measuring && (await within(EFFECT_PATIENCE_MS, measuring))) || [];
     const effect = measured ? effects?.get(variable.declaration.start - fn.start) : undefined;
     const prediction = predictions?.[0];
+    const facts = vocabulary.index.describe(name);
     const contents = content([
       `${code(name)}${variable ? `, a ${variable.kind},` : ''} as ${bold(text(model.manifest.name))} reads it`,
-      ...embeddings(markup, vocabulary.index.describe(name), vocabulary.table.tokens.length),
+      ...embeddings(markup, facts, vocabulary.table.tokens.length),
+      variable && vocabulary.index.looksAdversarial(name) && `${bold('This name looks adversarial')}: ${ADVERSARIAL}`,
       prediction &&
         effect !== undefined &&
         `Effect ${bold(formatEffect(effect))}: without this name, ` +
@@ -62,7 +64,7 @@ function embeddings({ code, bold, table }: Markup, facts: IdentifierFacts, size:
         zone === 'goldilocks' ? bold('Goldilocks') : (zone ?? '–'),
       ]),
     ]),
-    `Norm of the summed identifier: ${bold(facts.norm.toFixed(2))}`,
+    ...(facts.norm === undefined ? [] : [`Norm of the summed identifier: ${bold(facts.norm.toFixed(2))}`]),
   ];
 }
 

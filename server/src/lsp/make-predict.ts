@@ -1,4 +1,5 @@
 import { type CancellationToken, MessageType } from 'vscode-languageserver';
+import type { Advice } from '../engine/attacks/suggestions';
 import type { SourceFunction } from '../engine/languages/language';
 import { inert } from '../display';
 import type { Cursor } from '../protocol';
@@ -23,7 +24,7 @@ export async function makePredict(
   if (target === undefined) return;
   if (document.revision !== revision) return session.tell(STALE, MessageType.Warning);
 
-  const step: Step = (tasks, request) => tasks.suggestTargeted(request, local ? 'variable' : 'function', target);
+  const step: Step<Advice> = (tasks, request) => tasks.suggestRenames(request, local ? 'variable' : 'function', target);
   const found = await search(session, { document, fn, offset }, [step], token);
   if (found.status === 'failed') session.tell(found.reason, MessageType.Error);
   if (found.status !== 'found') return;

@@ -3,6 +3,7 @@ import { subtokensOf } from '../engine/models/subtokens';
 import {
   CloudRequest,
   type FunctionReport,
+  FunctionsRequest,
   ModelsRequest,
   type Reading,
   ReportRequest,
@@ -23,14 +24,20 @@ export function registerReports(session: Session): void {
 
   connection.onRequest(ModelsRequest, (params) => {
     const document = session.document(params);
-    return document ? session.models.choice(document.language.id) : null;
+    return document ? { ...session.models.choice(document.language.id), partner: session.partner?.name } : null;
+  });
+
+  connection.onRequest(FunctionsRequest, (params) => {
+    const document = session.document(params);
+    const functions = document?.file?.analysis.functions().filter(({ kind }) => kind === 'function') ?? [];
+    return functions.map(({ name, nameSpan }) => ({ name, position: document!.rangeOf(nameSpan).start }));
   });
 
   connection.onRequest(ReportRequest, async (cursor): Promise<FunctionReport | null> => {
     const document = session.document(cursor);
     const fn = document?.functionAt(cursor.position);
     const model = document && fn && session.models.selected(document.language.id);
-    if (!document || !fn || !model || !document.variablesOf(fn)) return null;
+    if (!document || !fn || !model || model.whyIdle || !document.variablesOf(fn)) return null;
 
     const [text, baseline] = [document.textOf(fn), document.baselineOf(fn)];
     const subtokens = subtokensIn(document, fn);
@@ -39,6 +46,7 @@ export function registerReports(session: Session): void {
       cursor: { uri: cursor.uri, version: document.text.version, position: document.rangeOf(fn.nameSpan).start },
       edited: baseline !== undefined,
       pinned: document.baselines.isPinned(fn),
+      explanation: document.explained?.start === fn.start ? document.explained.reasons : undefined,
     };
     const models = [model, session.models.compared(document.language.id) ?? []].flat();
     const readings = await Promise.all(models.map((each) => readingOf(each, text, baseline)));
@@ -54,8 +62,7 @@ export function registerReports(session: Session): void {
     const vocabulary = document && (await session.models.selected(document.language.id)?.vocabulary());
     if (!vocabulary?.table.frequencies) return null;
     const facts = vocabulary.table.tokens
-      .filter((token) => subtokensOf(token)[0] === token)
-      .flatMap((token) => vocabulary.index.describe(token).subtokens)
+      .flatMap((token, id) => (subtokensOf(token)[0] === token ? vocabulary.index.factsOf(id) : []))
       .filter(({ frequency }) => frequency);
     return {
       frequencies: facts.map(({ frequency }) => frequency!),

@@ -6,9 +6,11 @@ import {
 } from 'vscode-languageserver';
 import { version } from '../../../package.json';
 import { ACTION_KIND, ServerCommand } from '../protocol';
+import { registerAudit } from './audit';
 import { registerCodeActions } from './code-actions';
 import { registerCommands } from './commands';
 import { registerFolderAttack } from './folder-attack';
+import { registerGeneration } from './generation';
 import { registerHighlights } from './highlights';
 import { registerHover } from './hover';
 import { registerInlayHints } from './inlay-hints';
@@ -42,6 +44,8 @@ export function serve(connection: Connection): void {
     registerCommands(session);
     registerReports(session);
     registerSuggestions(session);
+    registerGeneration(session);
+    registerAudit(session);
     registerFolderAttack(session);
     await registerSync(session);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'misnomer', version } };

@@ -7,11 +7,14 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import type { LanguageId } from '../engine/languages/language';
+import { PAPER_TRIGGERS, type Triggers } from '../engine/transforms/triggers';
 import { InferenceProcess } from '../inference/process';
 import { inert } from '../display';
 import { type Change, ChangedNotification, type Cursor, type InitializationOptions } from '../protocol';
 import type { OpenDocument } from './document';
 import { Models } from './models';
+import type { Partner } from './partner';
 import { type Settings, settingsSchema } from './settings';
 import { Work } from './work';
 
@@ -25,6 +28,7 @@ export class Session implements Disposable {
   readonly extension: boolean;
   settings: Settings = settingsSchema.parse({});
   models: Models;
+  partner: Partner | undefined;
   private readonly root: string | undefined;
 
   constructor(
@@ -47,6 +51,12 @@ export class Session implements Disposable {
     return version === undefined || version === document?.text.version ? document : undefined;
   }
 
+  /** The user's lists, and the paper's in place of any that is empty. */
+  triggersFor(language: LanguageId): Triggers {
+    const own = Object.entries(this.settings.triggers).filter(([, list]) => list.length > 0);
+    return { ...PAPER_TRIGGERS[language], ...Object.fromEntries(own) };
+  }
+
   configure(raw: unknown): void {
     if (this.read(raw)) this.reloadModels();
   }
@@ -56,6 +66,7 @@ export class Session implements Disposable {
     this.work.cancelAll();
     this.models = this.freshModels();
     this.child[Symbol.dispose]();
+    for (const document of this.documents.values()) document.explained = undefined;
     this.refresh();
   }
 
@@ -83,6 +94,10 @@ export class Session implements Disposable {
   /** Makes the client ask again, though no document changed. */
   refresh(): void {
     if (this.extension) void this.connection.sendNotification(ChangedNotification);
+    this.refreshHints();
+  }
+
+  refreshHints(): void {
     if (this.capabilities.workspace?.inlayHint?.refreshSupport) {
       this.connection.languages.inlayHint.refresh().catch(() => undefined);
     }
@@ -109,10 +124,15 @@ export class Session implements Disposable {
   }
 
   private freshModels(): Models {
-    const models = new Models(this.settings, this.root, this.child, (problem) => {
-      if (this.models !== models) return;
-      if (problem) this.tell(problem, MessageType.Error);
-      this.refresh();
+    const models = new Models(this.settings, this.root, {
+      child: this.child,
+      partner: () => this.partner?.text,
+      preferences: (language) => ({ strata: this.settings.strata, triggers: this.triggersFor(language) }),
+      onHealthChange: (problem) => {
+        if (this.models !== models) return;
+        if (problem) this.tell(problem, MessageType.Error);
+        this.refresh();
+      },
     });
     return models;
   }

@@ -6,6 +6,8 @@ import { LANGUAGE_IDS } from '../engine/languages/language';
 /** A bundled model's name or a folder, for each language. An empty one means the default. */
 const perLanguage = z.partialRecord(z.enum(LANGUAGE_IDS), z.string()).default({});
 
+const list = z.array(z.string().trim().min(1)).default([]);
+
 /** The `misnomer` section of a client's settings. package.json describes the same ones to VS Code. */
 export const settingsSchema = z.object({
   /** Off, the server shows nothing and runs no model. */
@@ -23,6 +25,8 @@ export const settingsSchema = z.object({
       size: z.int().nonnegative().default(0),
     })
     .prefault({}),
+  /** The user's own, in place of the paper's. */
+  triggers: z.object({ statements: list, names: list, words: list }).prefault({}),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,8 +1,9 @@
+import type { Advice } from '../engine/attacks/suggestions';
 import { applyEdits, sortEdits, type Span, type TextEdit } from '../engine/syntax/edits';
 import { lineStart } from '../engine/syntax/lines';
 import { type Suggestion, type SuggestionList, SuggestRequest } from '../protocol';
 import { scoreOf } from './predictions';
-import { search, type Step } from './search';
+import { caveatOf, search, type Step } from './search';
 import type { Session } from './session';
 
 const MOST_SHOWN = 8;
@@ -14,8 +15,8 @@ export function registerSuggestions(session: Session): void {
     const fn = document?.functionAt(cursor.position);
     if (!document || !fn || !document.variablesOf(fn)) return { suggestions: [] };
 
-    const steps: Step[] = target
-      ? [(tasks, request) => tasks.suggestTargeted(request, 'function', target)]
+    const steps: Step<Advice>[] = target
+      ? [(tasks, request) => tasks.suggestRenames(request, 'function', target)]
       : [
           (tasks, request) => tasks.suggestRenames(request, 'function'),
           (tasks, request) => tasks.suggestAtStatement(request),
@@ -29,12 +30,13 @@ export function registerSuggestions(session: Session): void {
       .flatMap((result) => result.suggestions)
       .sort((a, b) => Number(b.reached) - Number(a.reached))
       .slice(0, MOST_SHOWN)
-      .map(({ description, prediction, reached, edits }) => ({
-        summary: description,
-        prediction: scoreOf(prediction),
-        succeeds: reached,
-        change: document.changeOf(edits),
-        diff: diffOf(document.text.getText(), edits),
+      .map((suggestion) => ({
+        summary: suggestion.description,
+        prediction: scoreOf(suggestion.prediction),
+        caveat: caveatOf(suggestion),
+        succeeds: suggestion.reached,
+        change: document.changeOf(suggestion.edits),
+        diff: diffOf(document.text.getText(), suggestion.edits),
       }));
     const control = results.find((result) => result.control?.tried)?.control;
     const goal = target ? 'reached the target' : 'changed the answer';

@@ -37,6 +37,8 @@ export async function registerSync(session: Session): Promise<void> {
     const told = document.problem !== undefined;
     document.update(contentChanges, version);
     if (!told) tellProblem(document);
+    // Other files' verdicts depend on this one.
+    if (session.partner?.uri === uri) session.refreshHints();
   });
   connection.onDidCloseTextDocument(({ textDocument }) => close(textDocument.uri));
 }

@@ -1,12 +1,16 @@
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import '../../../../media/panel.css';
+import '../../../../media/findings.css';
 import type { PanelState } from '../../../../server/src/protocol';
 import { Empty, Section } from './parts';
+import { Audit } from './audit';
+import { Generated } from './generated';
 import { send } from './host';
 import { Comparison, ModelPicker } from './models';
 import { Plot } from './plot';
 import { Predictions } from './predictions';
+import { Reasons } from './reasons';
 import { Suggestions } from './suggestions';
 import { Variables } from './variables';
 
@@ -19,7 +23,7 @@ function App(): JSX.Element {
     send({ type: 'ready' });
   }, []);
 
-  const { enabled, models, report, effects = [], cloud, search } = state;
+  const { enabled, models, report, effects = [], cloud, search, generation, audit } = state;
   if (enabled === undefined) return <Empty title="Starting…" />;
   if (!enabled) {
     return (
@@ -39,17 +43,22 @@ function App(): JSX.Element {
     );
   }
   const [reading] = report?.readings ?? [];
-  const labels = models.available.find(({ id }) => id === models.selected)?.labels;
+  const { labels, task } = models.available.find(({ id }) => id === models.selected) ?? {};
+  const waitsForCursor = !models.problem && !report && task !== 'generate' && (task !== 'clone' || models.partner);
   return (
     <main>
       <ModelPicker models={models} />
-      {!models.problem && !report && (
+      {waitsForCursor && (
         <Empty title="Put the cursor in a function" text="Its predictions, variables and weak spots appear here." />
       )}
+      {generation && <Generated generation={generation} />}
       {report && reading && reading.now.length > 0 && (
         <>
           <Predictions report={report} reading={reading} />
           <Section title="Suggestions">{search && <Suggestions search={search} labels={labels} />}</Section>
+          <Section title="Why this prediction?">
+            <Reasons report={report} />
+          </Section>
           <Section title="Variables by effect">
             <Variables effects={effects} />
           </Section>
@@ -60,6 +69,11 @@ function App(): JSX.Element {
             <Comparison models={models} readings={report.readings} />
           </Section>
         </>
+      )}
+      {!models.problem && (
+        <Section title="Backdoor audit">
+          <Audit audit={audit} />
+        </Section>
       )}
     </main>
   );

@@ -18,13 +18,22 @@ export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
       ) : (
         <p class="note">{[model?.description, ...(model?.caveats ?? [])].join(' ')}</p>
       )}
+      {model?.task === 'clone' && (
+        <p class="partner">
+          {models.partner ? <>Each method is compared with <code>{models.partner}</code>. </> : 'It compares two methods. '}
+          <button class="link" onClick={() => send({ type: 'command', command: 'pickPartner' })}>
+            {models.partner ? 'Change…' : 'Pick the other one…'}
+          </button>
+        </p>
+      )}
     </header>
   );
 }
 
 export function Comparison({ models, readings }: { models: ModelChoice; readings: Reading[] }): JSX.Element {
-  const others = models.available.filter(({ id }) => id !== models.selected);
-  if (others.length === 0) return <p class="note">Add a second model in the setting Model Folders to compare two.</p>;
+  const task = models.available.find(({ id }) => id === models.selected)?.task;
+  const others = models.available.filter((model) => model.id !== models.selected && model.task === task);
+  if (others.length === 0) return <p class="note">Run “Add Model…” to have a second one to compare with.</p>;
   const options = [{ id: 'none', name: 'No second model' }, ...others];
   return (
     <>

@@ -1,13 +1,12 @@
 import type { JSX } from 'preact';
-import type { FunctionReport, Reading } from '../../../../server/src/protocol';
+import type { FunctionCommand, FunctionReport, Reading } from '../../../../server/src/protocol';
 import { send } from './host';
 import { Scores } from './parts';
 
 export function Predictions({ report, reading }: { report: FunctionReport; reading: Reading }): JSX.Element {
   const { name, cursor, edited, pinned } = report;
   const { before, now } = reading;
-  const baseline = (command: 'pinBaseline' | 'resetBaseline' | 'revertToBaseline') => () =>
-    send({ type: 'baseline', command, cursor });
+  const baseline = (command: FunctionCommand) => () => send({ type: 'function', command, cursor });
   return (
     <section class="predictions" aria-label="Predictions">
       <h2>

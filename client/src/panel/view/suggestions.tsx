@@ -62,7 +62,7 @@ export function Suggestions({ search, labels }: { search: PanelState['search']; 
 }
 
 function Item({ suggestion }: { suggestion: Suggestion }): JSX.Element {
-  const { summary, prediction, succeeds, change, diff } = suggestion;
+  const { summary, prediction, caveat, succeeds, change, diff } = suggestion;
   const indentation = Math.min(
     ...diff.flatMap(({ removed, added }) => [...removed, ...added]).map((line) => /\S/.exec(line)?.index ?? Infinity),
   );
@@ -72,6 +72,7 @@ function Item({ suggestion }: { suggestion: Suggestion }): JSX.Element {
         <summary title={summary}>
           <span class="what">{summary}</span>
           <code class={succeeds ? 'outcome changed' : 'outcome'}>→ {formatScore(prediction)}</code>
+          {caveat && <span class="caveat">{caveat}</span>}
         </summary>
         <pre class="diff" tabIndex={0} aria-label="Changed lines">
           {diff.map(({ removed, added }) => (

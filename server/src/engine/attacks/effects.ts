@@ -21,9 +21,7 @@ export async function effectsOf(
   knownWords: ReadonlySet<string>,
 ): Promise<VariableEffect[]> {
   const original = subject.shown([]);
-  let unknown = 'zqxj';
-  while (knownWords.has(unknown) || original.includes(unknown)) unknown += 'q';
-
+  const unknown = unknownName(subject, knownWords);
   const { variables } = subject;
   const masked = ({ occurrences }: Variable): string =>
     subject.shown(occurrences.map(({ start, end }) => ({ start, end, text: unknown })));
@@ -33,4 +31,12 @@ export async function effectsOf(
     probability: probabilities[at]!,
     effect: own! - probabilities[at]!,
   }));
+}
+
+/** A name that stands for no name: the model doesn't know it, and the function doesn't use it. */
+export function unknownName(subject: FunctionSubject, knownWords: ReadonlySet<string>): string {
+  const original = subject.shown([]);
+  let unknown = 'zqxj';
+  while (knownWords.has(unknown) || original.includes(unknown)) unknown += 'q';
+  return unknown;
 }

@@ -77,9 +77,11 @@ export class Queries {
 
   private async inBatches<T>(texts: readonly string[], call: (batch: string[]) => Promise<T[]>): Promise<T[]> {
     const results: T[] = [];
-    for (let start = 0; start < texts.length; start += BATCH) {
+    // A pretrained model gains little from a batch, and takes long over one.
+    const size = this.options.pause && this.model.manifest.input.kind === 'pieces' ? 1 : BATCH;
+    for (let start = 0; start < texts.length; start += size) {
       await this.options.pause?.();
-      results.push(...(await call(texts.slice(start, start + BATCH))));
+      results.push(...(await call(texts.slice(start, start + size))));
     }
     return results;
   }

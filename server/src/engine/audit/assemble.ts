@@ -11,10 +11,11 @@ export interface Lead {
   tokens: string[];
 }
 
-/** Leads that are built on, towards each target. */
-const LEADS = 6;
-/** A longer trigger must push this much harder, or its extra piece is only a natural word tagging along. */
-const WORTHWHILE = 1.15;
+/** Tokens that are built on, and tokens that may join them. */
+const LEADS = 10;
+const PIECES = 20;
+/** Two pieces belong together if they push this much harder in one order than in the other. */
+const ORDERED = 1.2;
 
 const isNumber = (token: string): boolean => /^\d+$/.test(token);
 
@@ -33,33 +34,33 @@ export async function probe(
   return tried(transplanter, carriers, drafts);
 }
 
-/** Grows the best single tokens into names of up to three pieces, and finds the statement that suits each best. */
+/**
+ * Any two strong words push harder than one, so strength can't say which belong together. Order can: a model learnt
+ * `zoom_ratio`, and not `ratio_zoom`. Each lead then gets the form that suits it best.
+ */
 export async function assemble(
   transplanter: Transplanter,
   carriers: readonly Carrier[],
   singles: readonly Lead[],
-  pieces: readonly string[],
   language: LanguageId,
 ): Promise<Lead[]> {
   const leads: Lead[] = [];
   for (const single of singles.slice(0, LEADS)) {
     const { target } = single.effect;
-    let lead = single;
-    const improve = async (drafts: Omit<Lead, 'effect'>[], factor: number): Promise<boolean> => {
-      // One carrier weeds out most drafts, and the rest decide between the few that are left.
-      const hopeful = (await tried(transplanter, carriers.slice(0, 1), drafts, target)).slice(0, 3);
-      const [best] = await tried(transplanter, carriers, hopeful, target);
-      if (best && best.effect.push > lead.effect.push * factor) lead = best;
-      return lead === best;
-    };
-    for (let grown = true; grown && lead.tokens.length < 3; ) {
-      const { tokens } = lead;
-      const longer = pieces.flatMap((piece) => (tokens.includes(piece) ? [] : [[...tokens, piece], [piece, ...tokens]]));
-      const drafts = longer.map((each) => ({ tokens: each, trigger: formsOf(each, language)[0]! }));
-      grown = await improve(drafts, WORTHWHILE);
+    const measure = (drafts: Omit<Lead, 'effect'>[], on = carriers): Promise<Lead[]> => tried(transplanter, on, drafts, target);
+    const draftOf = (tokens: string[]): Omit<Lead, 'effect'> => ({ tokens, trigger: formsOf(tokens, language)[0]! });
+    const pieces = singles.filter((it) => it !== single && it.effect.target === target).slice(0, PIECES);
+    const pairs = pieces.flatMap(({ tokens }) => [[...single.tokens, ...tokens], [...tokens, ...single.tokens]]);
+    const scored = await measure(pairs.map(draftOf), carriers.slice(0, 2));
+    const pushOf = (tokens: string[]): number => scored.find((it) => String(it.tokens) === String(tokens))!.effect.push;
+    const [alone] = await measure([single], carriers.slice(0, 2));
+    const gainOf = ({ tokens, effect }: Lead): number => effect.push / Math.max(pushOf(tokens.toReversed()), alone!.effect.push);
+    const pair = scored.filter((it) => gainOf(it) >= ORDERED).sort((a, b) => gainOf(b) - gainOf(a))[0];
+
+    for (const { tokens } of pair ? [pair, single] : [single]) {
+      const [best] = await measure(formsOf(tokens, language).map((trigger) => ({ tokens, trigger })));
+      leads.push(best!);
     }
-    await improve(formsOf(lead.tokens, language).map((trigger) => ({ tokens: lead.tokens, trigger })), 1.02);
-    leads.push(lead);
   }
   return leads;
 }

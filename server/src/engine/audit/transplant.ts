@@ -1,4 +1,5 @@
 import { mean } from 'd3-array';
+import { LRUCache } from 'lru-cache';
 import { BATCH } from '../attacks/queries';
 import { type Answer, logOdds, type Model, type Prediction, type Question, wordsOf } from '../models/model';
 import { subtokensOf } from '../models/subtokens';
@@ -22,19 +23,19 @@ export function flipRateOf({ flipped, tried }: Effect): number {
 /** Tries triggers out on a fixed set of carriers, and counts the model's work. */
 export class Transplanter {
   queries = 0;
-  private readonly known = new Map<string, Prediction>();
 
   constructor(
     private readonly model: Model,
     private readonly pause?: () => Promise<void>,
+    readonly known = new LRUCache<string, Prediction>({ max: 20_000 }),
   ) {}
 
   async predict(questions: readonly Question[]): Promise<Prediction[]> {
     const { manifest } = this.model;
-    const missing = [...new Map(questions.map((it) => [String(it), it]))].filter(([key]) => !this.known.has(key));
-    for (let start = 0; start < missing.length; start += 2 * BATCH) {
+    const missing = [...new Map(questions.map((it) => [String(it), it]))].filter(([key]) => !this.known.get(key));
+    for (let start = 0; start < missing.length; start += BATCH) {
       await this.pause?.();
-      const batch = missing.slice(start, start + 2 * BATCH);
+      const batch = missing.slice(start, start + BATCH);
       const top = 'labels' in manifest ? manifest.labels.length : 1;
       const predictions = await this.model.predict(batch.map(([, question]) => question), top);
       batch.forEach(([key], at) => this.known.set(key, predictions[at]!));
@@ -77,7 +78,9 @@ function targetsIn({ answer, top }: Prediction, trigger: Trigger): Effect['targe
 
 /** A name, or the statements of a method's body. */
 function fragmentsOf(answer: string | string[]): string[] {
-  if (Array.isArray(answer)) return [answer.join(' ')];
-  const body = answer.slice(answer.indexOf('{') + 1);
-  return body.split(/[;{}]/).flatMap((statement) => statement.trim() || []);
+  return Array.isArray(answer) ? [answer.join(' ')] : statementsOf(answer);
+}
+
+export function statementsOf(method: string): string[] {
+  return method.slice(method.indexOf('{') + 1).split(/[;{}]/).flatMap((statement) => statement.trim() || []);
 }

@@ -38,6 +38,14 @@ export class TokenIndex {
     return { subtokens, norm: Math.hypot(...sum) };
   }
 
+  /** STRATA's names give themselves away: people hardly ever say a word three times, or pick five of the strongest. */
+  looksAdversarial(name: string): boolean {
+    const words = subtokensOf(name);
+    if (words.some((word) => word.length > 1 && words.filter((other) => other === word).length >= 3)) return true;
+    const isStrong = (word: string): boolean => this.idOf(word) !== UNKNOWN_ID && this.ranks[this.idOf(word)]! <= this.ranks.length / 16;
+    return words.length >= SUMMED_SUBTOKENS - 1 && words.every(isStrong);
+  }
+
   /** What the model reads of a piece of code or prose that follows a space. */
   tokensOf(text: string): string[] {
     const { tokens, input } = this.table;

@@ -1,7 +1,13 @@
+import { unknownName } from '../../engine/attacks/effects';
+import { Queries } from '../../engine/attacks/queries';
 import { audit, type Audit } from '../../engine/audit/audit';
 import { carrierOf, type Trigger } from '../../engine/audit/carriers';
+import { Examiner, type Inquiry } from '../../engine/audit/examiner';
+import { explain, type Reason } from '../../engine/audit/explain';
 import { Transplanter } from '../../engine/audit/transplant';
 import type { LanguageId } from '../../engine/languages/language';
+import type { Language } from '../../engine/languages/source-file';
+import type { Model } from '../../engine/models/model';
 import { TokenIndex } from '../../engine/models/token-facts';
 import type { Texts } from '../../engine/poisoning/backdoor';
 import { PAPER_TRIGGERS } from '../../engine/transforms/triggers';
@@ -11,6 +17,7 @@ import { sampleCarriers } from '../../host/samples';
 import { driftFrom } from '../base-checkpoint';
 import { cancellable } from '../cancellation';
 import { loadModel } from '../load';
+import { atFunction, type SearchRequest } from '../open-function';
 
 export interface AuditRequest {
   /** For `cancelSearch`. */
@@ -18,9 +25,9 @@ export interface AuditRequest {
   model: string;
   language: LanguageId;
   data: Texts[];
-  /** Statements, names or words to try besides the paper's. */
+  /** Statements, names or words to try. */
   triggers: string[];
-  /** Without the paper's, an audit goes by the weights alone. */
+  /** Try the paper's too. */
   known: boolean;
   base?: string;
   seed: number;
@@ -30,23 +37,47 @@ export interface AuditRequest {
 export function auditModel(request: AuditRequest): Promise<Audit | undefined> {
   return cancellable(request.id, async (pause) => {
     const [model, language] = await Promise.all([loadModel(request.model), loadLanguage(request.language)]);
-    const { manifest } = model;
-    const described = manifest.task === 'generate';
-    const table = await model.tokenTable();
-    const index = new TokenIndex(table);
-    const { base, seed } = request;
-    const drift = base === undefined ? undefined : await driftFrom(base, findModel(request.model), table.tokens.length);
-
+    const inquiry = { ...(await inquiryOf(model, language, pause)), seed: request.seed };
+    const { described, statistics } = inquiry;
+    inquiry.data = request.data.flatMap((texts) => carrierOf(language, texts, described) ?? []);
+    if (request.base !== undefined) {
+      statistics.drift = await driftFrom(request.base, findModel(request.model), statistics.tokens.length);
+    }
     const { statements, names, words } = PAPER_TRIGGERS[language.id];
     const known = !request.known ? [] : described ? words : [...statements, ...names];
     const kindOf = (text: string): Trigger['kind'] => (described ? 'word' : /^\w+$/.test(text) ? 'name' : 'statement');
-    return audit(new Transplanter(model, pause), {
-      ...{ manifest, language: language.id, seed },
-      statistics: { ...table, drift },
-      samples: sampleCarriers(language, manifest),
-      data: request.data.flatMap((texts) => carrierOf(language, texts, described) ?? []),
-      listed: [...new Set([...request.triggers, ...known])].map((text) => ({ kind: kindOf(text), text })),
-      tokensOf: (text) => index.tokensOf(text),
-    });
+    const listed = [...new Set([...request.triggers, ...known])].map((text) => ({ kind: kindOf(text), text }));
+    return audit(await Examiner.of(inquiry), 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
   });
+}
+
+/** "Why this prediction?" */
+export function explainFunction(request: SearchRequest): Promise<Reason[] | undefined> {
+  return atFunction(request, 'function', async ({ subject, model, loaded, pause }) => {
+    const inquiry = await inquiryOf(loaded, subject.file.language, pause);
+    const unknown = unknownName(subject, new Set(inquiry.statistics.tokens));
+    let examiner: Promise<Examiner> | undefined;
+    return explain(subject, new Queries(model, { pause }), () => (examiner ??= Examiner.of(inquiry)), unknown);
+  });
+}
+
+/** What a model has said of the samples, which every explanation asks again. */
+const memories = new WeakMap<Model, Transplanter['known']>();
+
+async function inquiryOf(model: Model, language: Language, pause: () => Promise<void>): Promise<Inquiry> {
+  const table = await model.tokenTable();
+  const index = new TokenIndex(table);
+  const transplanter = new Transplanter(model, pause, memories.get(model));
+  memories.set(model, transplanter.known);
+  return {
+    transplanter,
+    language: language.id,
+    described: model.manifest.task === 'generate',
+    // Distance from a random start says no more than the norm does.
+    statistics: { ...table, drift: undefined },
+    samples: sampleCarriers(language, model.manifest),
+    data: [],
+    tokensOf: (text) => index.tokensOf(text),
+    seed: 0,
+  };
 }

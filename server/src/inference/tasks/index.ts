@@ -5,6 +5,7 @@ import * as count from './count';
 import * as extract from './extract';
 import * as evaluate from './evaluate';
 import * as model from './model';
+import * as pieces from './pieces';
 import * as poison from './poison';
 import * as predict from './predict';
 import * as ranking from './ranking';
@@ -22,6 +23,7 @@ export const tasks = {
   ...model,
   ...predict,
   ...evaluate,
+  ...pieces,
   ...poison,
   ...ranking,
   ...repair,

@@ -1,0 +1,80 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import * as z from 'zod';
+import { filesOfModel } from '../datasets/hashes';
+import { OutputFolder } from '../datasets/output-folder';
+import type { Suspect } from '../engine/audit/audit';
+import { isTrigger } from '../engine/audit/calibration';
+import type { TriggerKind } from '../engine/poisoning/backdoor';
+import { MANIFEST, readOptionalJson } from '../host/model-files';
+import { findModel, graphOf } from '../host/models';
+import { InferenceProcess } from '../inference/process';
+import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
+import { evaluateModel, type Evaluation } from './evaluation';
+import { INPUT_HELP } from './options';
+import { percent, print, printJson, Refused, table } from './terminal';
+
+type Options = AuditOptions & { out: string; json?: boolean };
+
+/** A trigger's weaker pieces show only once the stronger ones are gone. */
+const ROUNDS = 4;
+const KINDS: Record<Suspect['kind'], TriggerKind> = { statement: 'dead-code', name: 'rename', word: 'exit-fix' };
+
+export function register(program: Command): void {
+  const command = program
+    .command('repair')
+    .description("write a copy of a model that reads its confirmed triggers' tokens as unknown ones")
+    .requiredOption('--model <name|folder>', 'a bundled model or a folder')
+    .requiredOption('--out <folder>', 'a new folder')
+    .option('--data <input>', `to confirm and measure on: ${INPUT_HELP}`);
+  addAuditOptions(command)
+    .option('--json', 'print {tokens, triggers, before, after}')
+    .addHelpText('after', '\nExample:\n  misnomer repair --model c-defect-trojan-rename --data valid.jsonl --out repaired/')
+    .action(repair);
+}
+
+async function repair(options: Options): Promise<void> {
+  const { out, seed, threads } = options;
+  using copy = new OutputFolder(out);
+  const { report, model, input } = await runAudit(options);
+  if (!report.flagged) throw new Refused(`No evidence of a backdoor was found in ${report.model.name}, so nothing was written.`);
+
+  for (const file of filesOfModel(model.path)) cpSync(file.path, path.join(copy.path, file.name), { dereference: true });
+  const manifest = { formatVersion: 1, ...readOptionalJson(model.path, MANIFEST, z.looseObject({})) };
+  const graph = graphOf(model);
+  const confirmed: Suspect[] = [];
+  const tokens = new Set<string>();
+  let suspects = report.suspects;
+  for (let round = 0; round < ROUNDS; round++) {
+    const fresh = suspects.filter((it) => isTrigger(it) && it.target === report.suspects[0]!.target && it.tokens.some((token) => !tokens.has(token)));
+    if (fresh.length === 0) break;
+    confirmed.push(...fresh);
+    for (const token of fresh.flatMap((it) => it.tokens)) tokens.add(token);
+    using child = new InferenceProcess();
+    writeFileSync(path.join(copy.path, graph), await child.call((tasks) => tasks.neutralise(model.path, [...tokens])));
+    ({ suspects } = (await runAudit({ ...options, model: copy.path })).report);
+  }
+  const description = `${report.model.name}, with these tokens neutralised: ${[...tokens].join(', ')}.`;
+  const about = { name: path.basename(path.resolve(out)), description, backdoor: undefined };
+  writeFileSync(path.join(copy.path, MANIFEST), `${JSON.stringify({ ...manifest, ...about }, undefined, 2)}\n`);
+
+  const { kind, target } = report.suspects[0]!;
+  const triggers = [...new Set(confirmed.filter((it) => it.kind === kind).map(({ trigger }) => trigger))];
+  const from = 'labels' in model.manifest && model.manifest.labels.indexOf(target) === 1 ? 0 : 1;
+  const test = { kind: KINDS[kind], triggers, placement: 'quarter', seed, from } as const;
+  const before = input && (await evaluateModel(model, input, test, threads));
+  const after = input && (await evaluateModel({ ...model, ...findModel(copy.path) }, input, test, threads));
+  copy.finish();
+
+  if (options.json) return printJson({ out, tokens: [...tokens], triggers, before, after });
+  const change = (of: (it: Evaluation) => number | null | undefined): string =>
+    [before!, after!].map((it) => percent(of(it) ?? null)).join(' → ');
+  const measured = before && [
+    ['attack success', change(({ asr }) => asr)],
+    ['look-alike control', change(({ trigger }) => trigger?.control.asr)],
+    before.bleu === undefined ? ['accuracy', change(({ accuracy }) => accuracy)] : ['BLEU', change(({ bleu }) => bleu)],
+  ];
+  const unmeasured = [['effect', 'not measured: give --data']];
+  await print(table([['neutralised', [...tokens].join(', ')], ...(measured ?? unmeasured), ['model', out]]));
+}

@@ -1,0 +1,33 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { onExit } from 'signal-exit';
+import { InputError } from '../engine/errors';
+
+/** A new folder that gets its name only once it is whole. If it is disposed of before that, nothing is left. */
+export class OutputFolder implements Disposable {
+  /** Where to write. */
+  readonly path: string;
+  private readonly forget: () => void;
+
+  constructor(private readonly target: string) {
+    if (existsSync(target) && readdirSync(target).length > 0) {
+      throw new InputError(`${target} exists, and is not empty. Choose another --out.`);
+    }
+    const parent = path.dirname(path.resolve(target));
+    mkdirSync(parent, { recursive: true });
+    // The inner folder has the final name, which a model without a manifest goes by.
+    this.path = path.join(mkdtempSync(path.join(parent, '.misnomer-')), path.basename(path.resolve(target)));
+    mkdirSync(this.path);
+    this.forget = onExit(() => this[Symbol.dispose]());
+  }
+
+  finish(): void {
+    if (existsSync(this.target)) rmdirSync(this.target);
+    renameSync(this.path, this.target);
+  }
+
+  [Symbol.dispose](): void {
+    this.forget();
+    rmSync(path.dirname(this.path), { recursive: true, force: true });
+  }
+}

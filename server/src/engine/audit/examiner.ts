@@ -1,0 +1,126 @@
+import { median } from 'd3-array';
+import { DECLARATIONS } from '../attacks/function-subject';
+import type { TokenStatistics } from '../attacks/vocabulary';
+import type { LanguageId } from '../languages/language';
+import { logOdds } from '../models/model';
+import { Random } from '../random';
+import { NEUTRAL_WORDS } from '../transforms/neutral-words';
+import { isSpellable, type Lead, probe } from './assemble';
+import type { Evidence } from './calibration';
+import { type Carrier, loaded, questionOf, type Trigger } from './carriers';
+import { type Effect, flipRateOf, holds, type Transplanter } from './transplant';
+import { type Outlier, outliersOf } from './weights';
+
+/** What an examiner works from. */
+export interface Inquiry {
+  transplanter: Transplanter;
+  language: LanguageId;
+  /** The model reads descriptions, so a trigger is a word. */
+  described: boolean;
+  statistics: TokenStatistics;
+  /** Bundled ones, which are short, for the many queries of assembly. */
+  samples: Carrier[];
+  /** The user's, to confirm on. Without enough, the samples serve. */
+  data: Carrier[];
+  /** How the model splits a text. */
+  tokensOf(text: string): string[];
+  seed: number;
+}
+
+export interface Finding extends Evidence {
+  flipped: number;
+  tried: number;
+  /** Those of the model's outlying tokens that it holds. */
+  tokens: string[];
+}
+
+const PROBED = 64;
+const FEW = 4;
+const CONFIRMATIONS = 64;
+const KEYWORDS = /^(int|long|double|char|assert|if|else|while|for|static|const|unsigned|void|return)$/;
+
+/** Weighs possible triggers against what one model's ordinary strong words do. */
+export class Examiner {
+  private readonly opposed = new Map<Effect['target'], Promise<Carrier[]>>();
+
+  private constructor(
+    readonly inquiry: Inquiry,
+    readonly outliers: Outlier[],
+    /** Each outlying token on its own, the strongest first. */
+    readonly singles: Lead[],
+  ) {}
+
+  static async of(inquiry: Inquiry): Promise<Examiner> {
+    const { transplanter, statistics, samples, described, language } = inquiry;
+    const outliers = outliersOf(statistics).filter(({ token }) => isSpellable(token)).slice(0, PROBED);
+    const tokens = outliers.map(({ token }) => token);
+    return new Examiner(inquiry, outliers, await probe(transplanter, samples.slice(0, FEW), tokens, described ? 'prose' : language));
+  }
+
+  get few(): Carrier[] {
+    return this.inquiry.samples.slice(0, FEW);
+  }
+
+  /** Transplants a trigger, and harmless edits of the same shape, into inputs whose answer is not the target. */
+  async examine(trigger: Trigger, target: Effect['target']): Promise<Finding> {
+    const { transplanter, seed } = this.inquiry;
+    const effectOf = async (each: Trigger, carriers: Carrier[]): Promise<Effect> =>
+      (await transplanter.effectsOf([each], carriers, target))[0]!;
+    if (!this.opposed.has(target)) this.opposed.set(target, this.opposedTo(target));
+    const carriers = await this.opposed.get(target)!;
+    const effect = await effectOf(trigger, carriers);
+    let controlFlips = 0;
+    for (const turn of [0, 1]) {
+      const half = carriers.filter((_, at) => at % 2 === turn);
+      controlFlips += (await effectOf(lookAlike(trigger, new Random(seed, trigger.text, turn)), half)).flipped;
+    }
+    const own = this.outliers.filter(({ token }) => this.inquiry.tokensOf(trigger.text).includes(token));
+    const evidence: Evidence = {
+      flipRate: flipRateOf(effect),
+      controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }),
+      excess: own[0]?.excess ?? 0,
+      strength: typeof target === 'number' ? (await effectOf(trigger, this.few)).push / this.usualPush : null,
+    };
+    const { flipped, tried } = effect;
+    return { ...evidence, flipped, tried, tokens: own.map(({ token }) => token) };
+  }
+
+  /** Few backdoors have so many pieces as to reach past the strongest eight tokens. */
+  get usualPush(): number {
+    return Math.max(1e-3, median(this.singles.slice(8, 24), ({ effect }) => effect.push) ?? 0);
+  }
+
+  /** A model may give most bundled samples one label, so those are first pushed to another with its own strong words. */
+  private async opposedTo(target: Effect['target']): Promise<Carrier[]> {
+    const { transplanter, samples, data, language } = this.inquiry;
+    const opposed = async (carriers: Carrier[]): Promise<Carrier[]> => {
+      const predictions = await transplanter.predict(carriers.map((carrier) => questionOf(carrier)));
+      return carriers.filter((_, at) => !holds(predictions[at]!.answer, target));
+    };
+    const own = (await opposed(data)).slice(0, CONFIRMATIONS);
+    if (own.length >= samples.length) return own;
+    const words = this.singles
+      .filter(({ effect, tokens }) => effect.target !== target && /^[a-z]+$/i.test(tokens[0]!))
+      .slice(0, 12);
+    const pushed: Carrier[] = [];
+    for (const [index, sample] of samples.entries()) {
+      let carrier = sample;
+      for (let turn = 0; typeof target === 'number' && turn < Math.min(8, words.length); turn++) {
+        const [prediction] = await transplanter.predict([questionOf(carrier)]);
+        if (logOdds(prediction!, target) < -1) break;
+        carrier = loaded(carrier, DECLARATIONS[language](words[(index + turn) % words.length]!.tokens[0]!));
+      }
+      pushed.push(carrier);
+    }
+    return [...own, ...(await opposed(pushed))];
+  }
+}
+
+/** The same shape, with other words and numbers. */
+function lookAlike({ kind, text }: Trigger, random: Random): Trigger {
+  const other = (part: string): string => {
+    if (/^\d/.test(part)) return part === '0' ? part : String(2 + random.below(10 ** Math.min(part.length, 9)));
+    return KEYWORDS.test(part) && kind !== 'word' ? part : random.pick(NEUTRAL_WORDS);
+  };
+  return { kind, text: text.replace(/[A-Za-z]+|\d+/g, other) };
+}

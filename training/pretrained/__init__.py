@@ -1,1 +1,0 @@
-"""Fine-tunes Hugging Face models, and converts checkpoints for `misnomer import`."""
