@@ -20,18 +20,9 @@ describe.each(bundledModels().map(({ path, manifest }) => ({ path, ...manifest }
   test("gives PyTorch's answers within 1e-4", async () => {
     const references = parseJsonLines(read(import.meta.dirname, 'references', `${model.name}.jsonl`));
     expect(references.length).toBeGreaterThan(5);
-    if (model.task === 'names') {
-      // PyTorch's reference is greedy, so it is scored here rather than searched for.
-      const texts = samplesOf(await loadLanguage(model.language));
-      const loaded = await loadModel(model.path);
-      for (const [at, { answer, probability }] of references.entries()) {
-        expect(Math.abs((await loaded.likelihood([texts[at]], answer))[0] - probability)).toBeLessThan(1e-4);
-      }
-      return;
-    }
     const input = model.task === 'clone' ? PAIRS : sample(EXTENSIONS[model.language]);
     const lines = parseJsonLines(outputOf(['predict', input, '--model', model.name, '--json']));
-    const spelt = (answer) => (Array.isArray(answer) ? joinWords(answer) : answer);
+    const spelt = (answer) => (model.task === 'generate' ? joinWords(answer) : answer);
     expect(lines.map(({ prediction }) => prediction)).toEqual(references.map(({ answer }) => spelt(answer)));
     lines.forEach(({ score }, at) => expect(Math.abs(score - references[at].probability)).toBeLessThan(1e-4));
   });

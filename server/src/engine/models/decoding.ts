@@ -16,14 +16,11 @@ interface Hypothesis extends Sequence {
   state: Tensor['data'];
 }
 
-/**
- * The `top` likeliest sequences for each row, by beam search. A hypothesis is dropped once it can't reach the top, so
- * asking for fewer is quicker and gives the same best one. A sequence is never empty and never holds `<unk>`.
- */
+/** The likeliest sequences for each row, best first. With a beam of 1 it is greedy. None is empty or holds `<unk>`. */
 export async function beamSearch(
   decoder: Decoder,
   encoded: Encoded,
-  { beam, top, maxLength }: { beam: number; top: number; maxLength: number },
+  { beam, maxLength }: { beam: number; maxLength: number },
 ): Promise<Sequence[][]> {
   let live = startOf(encoded);
   const finished = live.map((): Sequence[] => []);
@@ -32,15 +29,17 @@ export async function beamSearch(
     const extended = finished.map((): Hypothesis[] => []);
     live.forEach(({ owner, ids, logProbability }, row) => {
       const scores = rowOf(log_probabilities, row);
-      if (length > 0) finished[owner]!.push({ ids, logProbability: logProbability + scores[END_ID]! });
-      if (length === maxLength) return;
+      const best = length === maxLength ? [] : largest(scores, beam);
+      // Ending competes with the words like any of them. Otherwise the shortest sequences would always win.
+      const ends = length > 0 && scores[END_ID]! >= (scores[best.at(-1) ?? END_ID] ?? 0);
+      if (ends) finished[owner]!.push({ ids, logProbability: logProbability + scores[END_ID]! });
       const state = rowOf(next_state, row);
-      for (const id of largest(scores, beam)) {
+      for (const id of ends ? best.slice(0, -1) : best) {
         extended[owner]!.push({ owner, state, ids: [...ids, id], logProbability: logProbability + scores[id]! });
       }
     });
     live = extended.flatMap((hypotheses, owner) => {
-      const bar = keepBest(finished[owner]!, top)[top - 1]?.logProbability ?? -Infinity;
+      const bar = keepBest(finished[owner]!, beam)[beam - 1]?.logProbability ?? -Infinity;
       return keepBest(hypotheses, beam).filter(({ logProbability }) => logProbability > bar);
     });
   }

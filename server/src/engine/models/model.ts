@@ -16,7 +16,7 @@ export interface Guess {
 }
 
 export interface Prediction extends Guess {
-  /** The likeliest answers, best first, starting with this one. */
+  /** This answer, and then the likeliest others. */
   top: Guess[];
   /** Where the model's window ends in the text (the second, of a pair), if that is before the text does. */
   truncatedAt?: number;

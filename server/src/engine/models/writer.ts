@@ -8,6 +8,7 @@ import { joinWords, wordSequence } from './words';
 
 /** How a task's answers are searched for, and spelt in a model's tokens. */
 export interface Spelling {
+  /** How many answers it can list. */
   beam: number;
   maxLength: number;
   read(tokens: string[]): Omit<Guess, 'probability'>;
@@ -25,7 +26,6 @@ export function nameSpelling(joinName: (subtokens: readonly string[]) => string)
 }
 
 export const CODE_SPELLING: Spelling = {
-  // A wider beam favours short bodies, since each token costs probability.
   beam: 1,
   maxLength: 160,
   read: (tokens) => ({ answer: joinWords(tokens), label: joinWords(tokens) }),
@@ -46,8 +46,13 @@ export function writer({ reader, tokens, spelling, encoder, decoder }: Parts): S
   return {
     predict: async (questions, top = 1) =>
       reader.map(singles(questions), async ({ inputs, rows }) => {
-        const found = await beamSearch(decoder, await encoder(inputs), { beam, top: Math.min(top, beam), maxLength });
-        return found.map((sequences, row): Prediction => {
+        const encoded = await encoder(inputs);
+        // The answer is the greedy one, as in code2seq. A beam, which is slower and no better, only finds runners-up.
+        const found = await beamSearch(decoder, encoded, { beam: 1, maxLength });
+        const others = top > 1 && beam > 1 ? await beamSearch(decoder, encoded, { beam, maxLength }) : [];
+        return found.map((best, row): Prediction => {
+          const runnersUp = others[row]?.filter(({ ids }) => String(ids) !== String(best[0]?.ids)) ?? [];
+          const sequences = [...best, ...runnersUp].slice(0, top);
           const guesses = sequences.map(({ ids, logProbability }) => ({
             ...spelling.read(ids.map((id) => tokens[id] ?? '')),
             probability: Math.exp(logProbability),
