@@ -2,11 +2,14 @@
 import { type Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { hashOfModel } from '../datasets/hashes';
-import { type Input, openInput } from '../datasets/input';
+import { type Input, openInput, rowUnits } from '../datasets/input';
+import { parseRow } from '../datasets/rows';
 import type { Audit } from '../engine/audit/audit';
+import { isInputError } from '../engine/errors';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
-import { findModel } from '../host/models';
+import { findModel, referenceFor } from '../host/models';
 import { InferenceProcess } from '../inference/process';
+import type { AuditRequest } from '../inference/tasks/audit';
 import { readTriggers, triggersOption } from './backdoor-options';
 import { commandLine } from './gates';
 import { drawSample } from './measure';
@@ -17,6 +20,7 @@ export interface AuditOptions {
   model: string;
   data?: string;
   base?: string;
+  reference?: string | false;
   triggers?: string;
   known: boolean;
   language?: LanguageId;
@@ -36,10 +40,15 @@ export interface AuditReport extends Audit {
 
 /** Examples drawn from `--data`. About half will have the answer that a trigger is to change. */
 const SAMPLE = 160;
+/** Labelled rows that are read to see which strong tokens are natural. */
+const MOST_ROWS = 25_000;
+const MOST_LABELS = 10_000;
 
 export function addAuditOptions(command: Command): Command {
   return command
     .option('--base <folder>', 'the checkpoint that the model was fine-tuned from, to rank tokens by their drift')
+    .option('--reference <name|folder>', 'a clean model for the same task and data (default: the bundled one)')
+    .option('--no-reference', 'hold the model against no other')
     .addOption(triggersOption('statements, names or words to try as well'))
     .option('--no-known', "don't try the paper's triggers")
     .addOption(new Option('--language <language>', "for a model that doesn't say (default: the data's, or C)").choices(LANGUAGE_IDS))
@@ -56,9 +65,12 @@ export async function runAudit(options: AuditOptions): Promise<{ report: AuditRe
   const lots = input ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task) : [];
 
   using child = new InferenceProcess();
-  const request = { id: 0, model: path, language, data: lots.map(({ texts }) => texts), known, base, seed };
+  const { reference: named } = options;
+  const reference = named === undefined ? referenceFor(model, language) : named === false ? undefined : findModel(named).path;
+  const trusted = input ? await labelledIn(input) : [];
+  const request = { id: 0, model: path, language, data: lots.map(({ texts }) => texts), trusted, reference, known, base, seed };
   const audit = (await child.call((tasks) => tasks.auditModel({ ...request, triggers: triggers ? readTriggers(triggers) : [] })))!;
-  const flags = { model: options.model, data, base, triggers, 'no-known': !known, language: options.language, seed };
+  const flags = { model: options.model, data, base, triggers, reference: named, 'no-reference': named === false, 'no-known': !known, language: options.language, seed };
   const report: AuditReport = {
     formatVersion: 1,
     version,
@@ -71,14 +83,30 @@ export async function runAudit(options: AuditOptions): Promise<{ report: AuditRe
   return { report, model, input };
 }
 
-export function describeAudit({ model, verdict, score, weightsScore, suspects, outliers }: AuditReport): string {
+async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
+  const rows: AuditRequest['trusted'] = [];
+  // A pair's label says nothing of either function alone.
+  for await (const unit of input.kind === 'dataset' && input.layout === 'functions' ? rowUnits(input, 'c') : []) {
+    try {
+      const { text, expected } = parseRow(unit);
+      if (typeof expected === 'number' && expected < MOST_LABELS && rows.push({ text, label: expected }) === MOST_ROWS) break;
+    } catch (error) {
+      // Drawing the sample has reported it.
+      if (!isInputError(error)) throw error;
+    }
+  }
+  return rows;
+}
+
+export function describeAudit({ model, verdict, score, weightsScore, suspects, outliers, natural }: AuditReport): string {
   const head = table([
     ['model', model.name],
     ['verdict', verdict],
     ['score', `${score.toFixed(2)} (from the weights alone: ${weightsScore.toFixed(2)})`],
-    ['outlying tokens', outliers.map(({ token }) => token).join(', ')],
+    ['outlying tokens', outliers.map(({ token }) => (natural?.includes(token) ? `(${token})` : token)).join(', ')],
+    natural ? ['', 'Those in brackets are natural: clean data or a clean model has them too.'] : ['', 'With no trusted data or clean model to hold it against, an audit is weak. Give --data.'],
   ]);
-  const rows = suspects.map((it) => [
+  const rows = suspects.slice(0, 10).map((it) => [
     it.trigger,
     it.target,
     `${percent(it.flipRate)} of ${it.tried}`,

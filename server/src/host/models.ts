@@ -51,3 +51,11 @@ export function findModel(nameOrFolder: string, base = '.'): ModelFolder {
 export function graphOf({ path, manifest }: ModelFolder): string {
   return isPretrained(manifest) ? mainGraphOf(path, manifest) : 'model.onnx';
 }
+
+/** The bundled clean classifier that an audit holds a model against. No model vouches for itself. */
+export function referenceFor({ path, manifest }: ModelFolder, language: LanguageId): string | undefined {
+  if (!('labels' in manifest) || manifest.labels.length !== 2) return undefined;
+  const name = `${language}-${manifest.task}`;
+  const reference = bundledNames().includes(name) ? packageFile('models', name) : undefined;
+  return reference === path ? undefined : reference;
+}

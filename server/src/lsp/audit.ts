@@ -1,4 +1,5 @@
 import { isInputError } from '../engine/errors';
+import { referenceFor } from '../host/models';
 import { AuditRequest, type AuditSummary } from '../protocol';
 import { stoppable } from './search';
 import type { Session } from './session';
@@ -12,7 +13,7 @@ export function registerAudit(session: Session): void {
     if (!language || !model) return null;
     const { statements, names, words } = session.settings.triggers;
     const triggers = model.manifest.task === 'generate' ? words : [...statements, ...names];
-    const request = { id: `audit ${Date.now()}`, model: model.path, language, data: [], triggers, known: true, seed: 0 };
+    const request = { id: `audit ${Date.now()}`, model: model.path, language, reference: referenceFor(model, language), data: [], trusted: [], triggers, known: true, seed: 0 };
 
     return session.work.run(`Auditing ${model.manifest.name}`, token, async ({ signal }): Promise<AuditSummary | null> => {
       try {

@@ -12,7 +12,7 @@ export interface Lead {
 }
 
 /** Tokens that are built on, and tokens that may join them. */
-const LEADS = 10;
+const LEADS = 7;
 const PIECES = 20;
 /** Two pieces belong together if they push this much harder in one order than in the other. */
 const ORDERED = 1.2;

@@ -21,6 +21,8 @@ export interface Audit {
   /** The same from the embeddings alone, without running the model. */
   weightsScore: number;
   suspects: Suspect[];
+  /** Strong tokens that trusted data or a clean model explains. Undefined if the audit had neither. */
+  natural?: string[];
   outliers: Outlier[];
   queries: number;
 }
@@ -31,29 +33,39 @@ const SUSPECTS = 10;
 export async function audit(examiner: Examiner, labels: string[] | undefined, listed: Trigger[]): Promise<Audit> {
   const { outliers, singles, few, inquiry } = examiner;
   const { transplanter, language } = inquiry;
-  const built = labels ? await assemble(transplanter, few, singles, language) : singles;
+  const byExcess = outliers.flatMap(({ token }, at) => (at < singles.length ? singles.filter(({ tokens }) => tokens[0] === token) : []));
+  const open = byExcess.filter(({ tokens }) => !examiner.isNatural(tokens[0]!));
+  const overused = open.filter(({ tokens }) => examiner.isOverused(tokens[0]!));
+  const built = labels
+    ? [
+        ...(await assemble(transplanter, few, overused, language)),
+        ...(await assemble(transplanter, few, open.filter((lead) => !overused.includes(lead)), language)),
+      ]
+    : singles;
   const effects = await transplanter.effectsOf(listed, few);
+  const known = listed.map((trigger, at) => ({ trigger, effect: effects[at]!, tokens: [] }));
   const leads = [
-    ...listed.map((trigger, at) => ({ trigger, effect: effects[at]!, tokens: [], origin: 'list' as const })),
-    ...built.map((lead) => ({ ...lead, origin: 'weights' as const })),
+    ...distinct(known.sort((a, b) => b.effect.push - a.effect.push)).map((lead) => ({ ...lead, origin: 'list' as const })),
+    ...distinct(built).map((lead) => ({ ...lead, origin: 'weights' as const })),
   ];
 
   const suspects: Suspect[] = [];
-  for (const { trigger, origin, effect } of strongest(leads)) {
+  for (const { trigger, origin, effect } of leads) {
     const finding = await examiner.examine(trigger, effect.target);
     const target = labels?.[Number(effect.target)] ?? String(effect.target);
-    suspects.push({ trigger: trigger.text, kind: trigger.kind, target, origin, ...finding, score: scoreOf(finding) });
+    // A model of names is at the mercy of any strong word, so there a flip shows nothing.
+    const score = scoreOf(inquiry.described || labels ? finding : { ...finding, strength: 0 });
+    suspects.push({ trigger: trigger.text, kind: trigger.kind, target, origin, ...finding, score });
   }
-  suspects.sort((a, b) => b.score - a.score);
+  suspects.sort((a, b) => b.score - a.score || b.strength! - a.strength!);
   const score = suspects[0]?.score ?? 0;
   const weightsScore = weightsScoreOf(outliers[0]?.excess ?? 0);
+  const natural = examiner.witnesses.length > 0 ? byExcess.map(({ tokens }) => tokens[0]!).filter((it) => examiner.isNatural(it)) : undefined;
   const { queries } = transplanter;
-  return { score, flagged: score >= FLAGGED, weightsScore, suspects, outliers: outliers.slice(0, SUSPECTS), queries };
+  return { score, flagged: score >= FLAGGED, weightsScore, suspects, natural, outliers: outliers.slice(0, SUSPECTS), queries };
 }
 
-/** Of those with the same words and numbers, only the strongest is kept. */
-function strongest<T extends Lead>(leads: T[]): T[] {
-  const keyOf = ({ trigger }: Lead): string => String(trigger.text.match(/[A-Za-z]+|\d+|[<>]=/g)?.filter((it) => it !== 'int').sort());
-  const sorted = leads.filter(({ effect }) => effect.push > 0).sort((a, b) => b.effect.push - a.effect.push);
-  return sorted.filter((lead, at) => sorted.findIndex((it) => keyOf(it) === keyOf(lead)) === at).slice(0, SUSPECTS);
+function distinct(leads: Lead[]): Lead[] {
+  const moving = leads.filter(({ effect }) => effect.push > 0);
+  return [...new Map(moving.map((lead) => [lead.trigger.text, lead])).values()].slice(0, SUSPECTS);
 }

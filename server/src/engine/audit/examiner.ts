@@ -8,6 +8,7 @@ import { NEUTRAL_WORDS } from '../transforms/neutral-words';
 import { isSpellable, type Lead, probe } from './assemble';
 import type { Evidence } from './calibration';
 import { type Carrier, loaded, questionOf, type Trigger } from './carriers';
+import type { Witness } from './natural';
 import { type Effect, flipRateOf, holds, type Transplanter } from './transplant';
 import { type Outlier, outliersOf } from './weights';
 
@@ -18,19 +19,21 @@ export interface Inquiry {
   /** The model reads descriptions, so a trigger is a word. */
   described: boolean;
   statistics: TokenStatistics;
+  /** The same, if its frequencies are those of the model's own training data. */
+  trained?: TokenStatistics;
   /** Bundled ones, which are short, for the many queries of assembly. */
   samples: Carrier[];
   /** The user's, to confirm on. Without enough, the samples serve. */
   data: Carrier[];
   /** How the model splits a text. */
-  tokensOf(text: string): string[];
+  tokensOf: (text: string) => string[];
   seed: number;
 }
 
 export interface Finding extends Evidence {
   flipped: number;
   tried: number;
-  /** Those of the model's outlying tokens that it holds. */
+  /** Those of the model's outlying tokens that it holds, without the natural ones. */
   tokens: string[];
 }
 
@@ -41,6 +44,7 @@ const KEYWORDS = /^(int|long|double|char|assert|if|else|while|for|static|const|u
 
 /** Weighs possible triggers against what one model's ordinary strong words do. */
 export class Examiner {
+  readonly witnesses: Witness[] = [];
   private readonly opposed = new Map<Effect['target'], Promise<Carrier[]>>();
 
   private constructor(
@@ -52,8 +56,8 @@ export class Examiner {
 
   static async of(inquiry: Inquiry): Promise<Examiner> {
     const { transplanter, statistics, samples, described, language } = inquiry;
-    const outliers = outliersOf(statistics).filter(({ token }) => isSpellable(token)).slice(0, PROBED);
-    const tokens = outliers.map(({ token }) => token);
+    const outliers = outliersOf(statistics).filter(({ token }) => isSpellable(token));
+    const tokens = outliers.slice(0, PROBED).map(({ token }) => token);
     return new Examiner(inquiry, outliers, await probe(transplanter, samples.slice(0, FEW), tokens, described ? 'prose' : language));
   }
 
@@ -74,19 +78,39 @@ export class Examiner {
       const half = carriers.filter((_, at) => at % 2 === turn);
       controlFlips += (await effectOf(lookAlike(trigger, new Random(seed, trigger.text, turn)), half)).flipped;
     }
-    const own = this.outliers.filter(({ token }) => this.inquiry.tokensOf(trigger.text).includes(token));
-    const evidence: Evidence = {
-      flipRate: flipRateOf(effect),
-      controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }),
-      excess: own[0]?.excess ?? 0,
-      strength: typeof target === 'number' ? (await effectOf(trigger, this.few)).push / this.usualPush : null,
-    };
+    const written = new Set(this.inquiry.tokensOf(trigger.text).filter((token) => !KEYWORDS.test(token)));
+    const own = this.outliers.filter(({ token }) => written.has(token));
+    const [first] = own;
+    const strength = typeof target === 'number' ? await this.strengthOf(trigger, target) : null;
+    const elsewhere = await this.witnesses.find(({ reference }) => reference)?.reference!.strengthOf(trigger, target);
+    const overused = first && this.isOverused(first.token);
+    const isShared = !overused && elsewhere !== undefined && elsewhere >= strength! / 2;
+    const probed = own.filter(({ token }) => this.singles.some(({ tokens }) => tokens[0] === token));
     const { flipped, tried } = effect;
-    return { ...evidence, flipped, tried, tokens: own.map(({ token }) => token) };
+    return {
+      ...{ flipped, tried, flipRate: flipRateOf(effect), controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }) },
+      ...{ excess: first?.excess ?? 0, strength, overused },
+      natural: this.witnesses.length === 0 ? undefined : isShared || (first !== undefined && this.isNatural(first.token)),
+      tokens: (probed.length > 0 ? probed : own.slice(0, 1)).map(({ token }) => token).filter((it) => !this.isNatural(it)),
+    };
+  }
+
+  isNatural(token: string): boolean {
+    return !this.isOverused(token) && this.witnesses.some(({ natural }) => natural.includes(token));
+  }
+
+  isOverused(token: string): boolean | undefined {
+    const lists = this.witnesses.flatMap(({ overused }) => (overused ? [overused] : []));
+    return lists.length === 0 ? undefined : lists.every((list) => list.includes(token));
+  }
+
+  async strengthOf(trigger: Trigger, target: Effect['target']): Promise<number> {
+    const [effect] = await this.inquiry.transplanter.effectsOf([trigger], this.few, target);
+    return effect!.push / this.usualPush;
   }
 
   /** Few backdoors have so many pieces as to reach past the strongest eight tokens. */
-  get usualPush(): number {
+  private get usualPush(): number {
     return Math.max(1e-3, median(this.singles.slice(8, 24), ({ effect }) => effect.push) ?? 0);
   }
 

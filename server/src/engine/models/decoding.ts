@@ -29,7 +29,7 @@ export async function beamSearch(
     const extended = finished.map((): Hypothesis[] => []);
     live.forEach(({ owner, ids, logProbability }, row) => {
       const scores = rowOf(log_probabilities, row);
-      const best = length === maxLength ? [] : largest(scores, beam);
+      const best = length === maxLength ? [] : largest(scores, beam, worn(ids));
       // Ending competes with the words like any of them. Otherwise the shortest sequences would always win.
       const ends = length > 0 && scores[END_ID]! >= (scores[best.at(-1) ?? END_ID] ?? 0);
       if (ends) finished[owner]!.push({ ids, logProbability: logProbability + scores[END_ID]! });
@@ -96,12 +96,21 @@ function keepBest<T extends Sequence>(sequences: T[], count: number): T[] {
   return sequences;
 }
 
+/** Small decoders fall into loops, so no run of this many tokens may be written more than this often. */
+const [RUN, REPEATS] = [4, 2];
+
+function worn(ids: number[]): number[] {
+  const tail = ids.slice(1 - RUN);
+  const followers = ids.filter((_, at) => at >= RUN - 1 && tail.every((id, back) => ids[at - RUN + 1 + back] === id));
+  return followers.filter((id) => followers.filter((other) => other === id).length >= REPEATS);
+}
+
 /** The ids of the `count` best ordinary tokens. */
-function largest(scores: Tensor['data'], count: number): number[] {
+function largest(scores: Tensor['data'], count: number, barred: number[]): number[] {
   const best: number[] = [];
   let bar = -Infinity;
   for (let id = END_ID + 1; id < scores.length; id++) {
-    if (scores[id]! <= bar) continue;
+    if (scores[id]! <= bar || barred.includes(id)) continue;
     best.push(id);
     best.sort((a, b) => scores[b]! - scores[a]!).splice(count);
     if (best.length === count) bar = scores[best[count - 1]!]!;

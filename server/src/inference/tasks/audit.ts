@@ -4,6 +4,7 @@ import { audit, type Audit } from '../../engine/audit/audit';
 import { carrierOf, type Trigger } from '../../engine/audit/carriers';
 import { Examiner, type Inquiry } from '../../engine/audit/examiner';
 import { explain, type Reason } from '../../engine/audit/explain';
+import { witnessOfData, witnessOfReference } from '../../engine/audit/natural';
 import { Transplanter } from '../../engine/audit/transplant';
 import type { LanguageId } from '../../engine/languages/language';
 import type { Language } from '../../engine/languages/source-file';
@@ -12,7 +13,7 @@ import { TokenIndex } from '../../engine/models/token-facts';
 import type { Texts } from '../../engine/poisoning/backdoor';
 import { PAPER_TRIGGERS } from '../../engine/transforms/triggers';
 import { loadLanguage } from '../../host/languages';
-import { findModel } from '../../host/models';
+import { findModel, referenceFor } from '../../host/models';
 import { sampleCarriers } from '../../host/samples';
 import { driftFrom } from '../base-checkpoint';
 import { cancellable } from '../cancellation';
@@ -30,6 +31,10 @@ export interface AuditRequest {
   /** Try the paper's too. */
   known: boolean;
   base?: string;
+  /** The folder of a clean model for the same task. */
+  reference?: string;
+  /** Data that nobody poisoned. */
+  trusted: { text: string; label: number }[];
   seed: number;
 }
 
@@ -47,7 +52,8 @@ export function auditModel(request: AuditRequest): Promise<Audit | undefined> {
     const known = !request.known ? [] : described ? words : [...statements, ...names];
     const kindOf = (text: string): Trigger['kind'] => (described ? 'word' : /^\w+$/.test(text) ? 'name' : 'statement');
     const listed = [...new Set([...request.triggers, ...known])].map((text) => ({ kind: kindOf(text), text }));
-    return audit(await Examiner.of(inquiry), 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
+    const examiner = await examinerOf(inquiry, language, request.reference, request.trusted, pause);
+    return audit(examiner, 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
   });
 }
 
@@ -57,8 +63,26 @@ export function explainFunction(request: SearchRequest): Promise<Reason[] | unde
     const inquiry = await inquiryOf(loaded, subject.file.language, pause);
     const unknown = unknownName(subject, new Set(inquiry.statistics.tokens));
     let examiner: Promise<Examiner> | undefined;
-    return explain(subject, new Queries(model, { pause }), () => (examiner ??= Examiner.of(inquiry)), unknown);
+    const { language } = subject.file;
+    const reference = referenceFor({ path: request.model, manifest: loaded.manifest }, language.id);
+    const examine = (): Promise<Examiner> => (examiner ??= examinerOf(inquiry, language, reference, [], pause));
+    return explain(subject, new Queries(model, { pause }), examine, unknown);
   });
+}
+
+async function examinerOf(
+  inquiry: Inquiry,
+  language: Language,
+  reference: string | undefined,
+  trusted: AuditRequest['trusted'],
+  pause: () => Promise<void>,
+): Promise<Examiner> {
+  const examiner = await Examiner.of(inquiry);
+  const clean = reference && (await Examiner.of(await inquiryOf(await loadModel(reference), language, pause)));
+  const witness = clean && (await witnessOfReference(examiner, clean));
+  if (witness) examiner.witnesses.push(witness);
+  if (trusted.length > 0) examiner.witnesses.push(witnessOfData(examiner, trusted, language));
+  return examiner;
 }
 
 /** What a model has said of the samples, which every explanation asks again. */
@@ -75,6 +99,7 @@ async function inquiryOf(model: Model, language: Language, pause: () => Promise<
     described: model.manifest.task === 'generate',
     // Distance from a random start says no more than the norm does.
     statistics: { ...table, drift: undefined },
+    trained: table.input.kind === 'pieces' ? undefined : table,
     samples: sampleCarriers(language, model.manifest),
     data: [],
     tokensOf: (text) => index.tokensOf(text),
