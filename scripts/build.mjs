@@ -1,16 +1,18 @@
 // Bundles the extension, the server and the command line into dist/, with the grammars and this platform's ONNX Runtime.
 import { build } from 'esbuild';
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { noticesFor } from './notices.mjs';
+import { allTargets, copyRuntime, HOST } from './runtime.mjs';
 
 const require = createRequire(import.meta.url);
 const root = path.join(import.meta.dirname, '..');
-const dist = path.join(root, 'dist');
+const options = { minify: { type: 'boolean' }, 'all-platforms': { type: 'boolean' }, out: { type: 'string' } };
+const { minify = false, 'all-platforms': everywhere, out: dist = path.join(root, 'dist') } = parseArgs({ options }).values;
 
-// Only a package is minified: a checkout's stack traces should be readable.
-const minify = process.argv.includes('--minify');
-const common = { absWorkingDir: root, outdir: dist, bundle: true, write: false, minify, logLevel: 'warning' };
+const common = { absWorkingDir: root, outdir: dist, bundle: true, write: false, metafile: true, minify, logLevel: 'warning' };
 const bundles = await Promise.all([
   build({
     ...common,
@@ -21,7 +23,7 @@ const bundles = await Promise.all([
     },
     platform: 'node',
     target: 'node20',
-    external: ['vscode', 'onnxruntime-node'],
+    external: ['vscode'],
     // The ES module build of web-tree-sitter needs import.meta.url, which a CommonJS bundle lacks.
     alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
   }),
@@ -38,20 +40,12 @@ function publish(file, contents) {
 }
 
 for (const file of bundles.flatMap((bundle) => bundle.outputFiles)) publish(file.path, file.contents);
-for (const name of ['web-tree-sitter', 'tree-sitter-java', 'tree-sitter-c', 'tree-sitter-python']) {
+const GRAMMARS = ['web-tree-sitter', 'tree-sitter-java', 'tree-sitter-c', 'tree-sitter-python'];
+for (const name of GRAMMARS) {
   publish(path.join(dist, `${name}.wasm`), readFileSync(path.join(root, 'node_modules', name, `${name}.wasm`)));
 }
 
-// ONNX Runtime is copied rather than depended on: its install step downloads CUDA files, and fails offline.
-const runtime = {
-  'onnxruntime-node': ['dist', `bin/napi-v6/${process.platform}/${process.arch}`, 'package.json'],
-  'onnxruntime-common': ['dist/cjs', 'package.json'],
-};
-for (const [name, parts] of Object.entries(runtime)) {
-  const [from, to] = [root, dist].map((base) => path.join(base, 'node_modules', name));
-  const version = (base) => JSON.parse(readFileSync(path.join(base, 'package.json'), 'utf8')).version;
-  if (existsSync(path.join(to, 'package.json')) && version(to) === version(from)) continue;
-  for (const part of parts.filter((part) => existsSync(path.join(from, part)))) {
-    cpSync(path.join(from, part), path.join(to, part), { recursive: true });
-  }
-}
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const notices = noticesFor(inputs, [...GRAMMARS, 'onnxruntime-node', 'onnxruntime-common']);
+publish(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), Buffer.from(notices));
+copyRuntime(dist, everywhere ? allTargets() : [HOST]);

@@ -1,22 +1,44 @@
-// Writes the VSIX for this platform, to the path given or beside package.json.
+// Writes the VSIX for this platform, or for those named, each with its own ONNX Runtime only.
+//
+//     node scripts/package.mjs [--out FOLDER] [all | linux-x64 darwin-arm64 …]
 import { execFileSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
+import { allTargets, copyRuntime, HOST } from './runtime.mjs';
 
 const root = path.join(import.meta.dirname, '..');
-const { name, version } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
-// ONNX Runtime is native code, so each platform has its own package.
-const target = `${process.platform}-${process.arch}`;
-export const vsix = path.resolve(process.argv[2] ?? path.join(root, `${name}-${target}-${version}.vsix`));
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { out: { type: 'string', default: root } } });
+const targets = positionals[0] === 'all' ? allTargets() : positionals.length > 0 ? positionals : [HOST];
+const unknown = targets.find((target) => !allTargets().includes(target));
+if (unknown) {
+  console.error(`ONNX Runtime has no binary for ${unknown}. It has: ${allTargets().join(', ')}.`);
+  process.exit(2);
+}
 
-execFileSync(process.execPath, [path.join(root, 'scripts', 'build.mjs'), '--minify'], { stdio: 'inherit' });
-await createVSIX({
-  cwd: root,
-  packagePath: vsix,
-  target,
-  dependencies: false,
-  allowMissingRepository: true,
-  rewriteRelativeLinks: false,
-});
-console.log(`${vsix}: ${(statSync(vsix).size / 1e6).toFixed(1)} MB`);
+const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+const stage = mkdtempSync(path.join(tmpdir(), 'misnomer-package-'));
+process.on('exit', () => rmSync(stage, { recursive: true }));
+const dist = path.join(stage, 'dist');
+execFileSync(process.execPath, [path.join(root, 'scripts', 'build.mjs'), '--minify', '--out', dist], { stdio: 'inherit' });
+for (const name of ['.vscodeignore', 'CHANGELOG.md', 'LICENSE', 'README.md', 'docs', 'media', 'models']) {
+  cpSync(path.join(root, name), path.join(stage, name), { recursive: true });
+}
+// `files` is npm's list, and vsce refuses to choose between it and .vscodeignore.
+writeFileSync(path.join(stage, 'package.json'), JSON.stringify({ ...manifest, files: undefined }));
+
+for (const target of targets) {
+  rmSync(path.join(dist, 'node_modules'), { recursive: true, force: true });
+  copyRuntime(dist, [target]);
+  const packagePath = path.resolve(values.out, `${manifest.name}-${target}-${manifest.version}.vsix`);
+  // vsce lists every file as it goes.
+  const { log } = console;
+  console.log = () => {};
+  // With a repository to point at, the README's links and images work on the Marketplace too.
+  const links = { allowMissingRepository: true, rewriteRelativeLinks: Boolean(manifest.repository) };
+  await createVSIX({ cwd: stage, packagePath, target, dependencies: false, ...links });
+  console.log = log;
+  console.log(`${packagePath}: ${(statSync(packagePath).size / 1e6).toFixed(1)} MB`);
+}

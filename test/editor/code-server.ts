@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
-import { ROOT, tool } from './tools';
+import { ROOT } from '../support/data';
+import { tool } from './tools';
 import { Workbench } from './workbench';
 
 /** A quiet editor: nothing that asks the network, covers the page or moves by itself. */
@@ -39,11 +40,12 @@ const CHROMIUM_FLAGS = [
 export async function launch({ settings = {}, scale = 1 } = {}) {
   const [prefix, executablePath] = [tool('CODE_SERVER'), tool('CHROMIUM')];
   const home = mkdtempSync(path.join(tmpdir(), 'misnomer-editor-'));
-  const [vsix, folder, user] = ['misnomer.vsix', 'my examples', 'user'].map((name) => path.join(home, name));
+  const [folder, user] = ['my examples', 'user'].map((name) => path.join(home, name));
   cpSync(path.join(ROOT, 'media', 'examples'), folder, { recursive: true });
   mkdirSync(path.join(user, 'User'), { recursive: true });
   writeFileSync(path.join(user, 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
-  execFileSync(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs'), vsix]);
+  const packaged = execFileSync(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs'), '--out', home], { encoding: 'utf8' });
+  const vsix = /^.*\.vsix/m.exec(packaged)![0];
 
   // The `code-server` script takes any node from PATH, and doesn't quote its arguments.
   const node = path.join(prefix, 'bin', 'node');

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-
-export const ROOT = path.join(import.meta.dirname, '..', '..');
+import { ROOT } from '../support/data';
 
 const conda = (name: string, spec: string) => `micromamba create -y -p .tools/${name} -c conda-forge ${spec}`;
 

@@ -50,7 +50,8 @@ export class Workbench {
 
   async pickModel(name: string) {
     await this.statusBar.getByLabel(/^Misnomer model/).first().click();
-    await this.pick(name);
+    await this.input.fill(name);
+    await this.page.locator('.quick-input-list .label-name').getByText(name, { exact: true }).click();
     await this.statusBar.getByText(name, { exact: true }).waitFor();
   }
 

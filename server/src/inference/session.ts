@@ -1,12 +1,34 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Float16Array } from '@petamoriken/float16';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { InputError, messageOf } from '../engine/errors';
 import type { Graph, Tensor as Plain, Tensors } from '../engine/models/graph';
+import { packageFile } from '../host/package';
 
 // One thread: the command line runs a process per core, and results must not depend on how a product is split.
 const OPTIONS: InferenceSession.SessionOptions = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 };
+
+type Runtime = typeof import('onnxruntime-node');
+
+/** On first use, so that commands without a model work wherever Node does. */
+function loadRuntime(): Runtime {
+  const { platform, arch } = process;
+  if (!existsSync(packageFile('dist', 'node_modules', 'onnxruntime-node', 'bin', 'napi-v6', platform, arch))) {
+    throw new InputError(
+      `This copy of Misnomer has no ONNX Runtime for ${platform}-${arch}. There are packages for Linux and Windows ` +
+        'on x64 and arm64, and for macOS on Apple silicon.',
+    );
+  }
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  try {
+    return createRequire(packageFile('dist', 'inference.js'))('onnxruntime-node') as Runtime;
+  } catch (error) {
+    const needs = platform === 'win32' ? 'the Microsoft Visual C++ Redistributable' : 'glibc 2.28 or later on Linux';
+    throw new InputError(`ONNX Runtime can't be loaded (${messageOf(error).split('\n')[0]}). It needs ${needs}.`);
+  }
+}
 
 /** A loaded ONNX graph. It takes ids as int32 and gives float32, whatever types the graph has. */
 export interface Session {
@@ -23,6 +45,7 @@ export async function openSession(source: string, bytes?: Uint8Array): Promise<S
   const fail = (what: string) => (error: unknown) => {
     throw new InputError(`${source} ${what} (${messageOf(error).split('\n')[0]}).`);
   };
+  const { InferenceSession, Tensor } = loadRuntime();
   const creating = bytes ? InferenceSession.create(bytes, OPTIONS) : InferenceSession.create(source, OPTIONS);
   const session = await creating.catch(fail('is not a usable ONNX model'));
   const inputs = session.inputMetadata.filter((input) => input.isTensor);
@@ -31,7 +54,7 @@ export async function openSession(source: string, bytes?: Uint8Array): Promise<S
     inputs,
     outputs: session.outputNames,
     async run<Output extends string>(tensors: Tensors, outputs: Output[]) {
-      const feeds = inputs.flatMap(({ name, type }) => (tensors[name] ? [[name, typed(tensors[name], type)]] : []));
+      const feeds = inputs.flatMap(({ name, type }) => (tensors[name] ? [[name, typed(Tensor, tensors[name], type)]] : []));
       const results = await session.run(Object.fromEntries(feeds) as Record<string, Tensor>, outputs).catch(fail('failed to run'));
       return Object.fromEntries(outputs.map((name) => [name, plain(results[name]!)])) as Record<Output, Plain>;
     },
@@ -50,7 +73,7 @@ export async function openGraph<Output extends string>(
   return (inputs) => session.run(inputs, outputs);
 }
 
-function typed({ data, dims }: Plain, type: Tensor.Type): Tensor {
+function typed(Tensor: Runtime['Tensor'], { data, dims }: Plain, type: Tensor.Type): Tensor {
   if (type === 'int64') return new Tensor(type, BigInt64Array.from(data, BigInt), dims);
   if (type === 'bool') return new Tensor(type, Uint8Array.from(data), dims);
   if (type === 'float16') return new Tensor(type, new Uint16Array(Float16Array.from(data).buffer), dims);

@@ -87,3 +87,7 @@ export const TRAINED_TASKS = ['names', 'defect', 'clone', 'generate'] as const;
 export function isPretrained(manifest: Manifest): manifest is PretrainedManifest {
   return manifest.input.kind === 'pieces';
 }
+
+export function manifestJsonSchema(): object {
+  return z.toJSONSchema(z.union([overridesSchema, trainedSchema]), { target: 'draft-7', io: 'input' });
+}
