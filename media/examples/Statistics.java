@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The hint after each method is the model's guess at its name. Open the code actions on a variable to change it. */
+/** Each hint is the model's guess at a name. Try the code actions on a variable. */
 public class Statistics {
     static int sum(int[] values) {
         int sum = 0;

@@ -1,4 +1,4 @@
-/* Pick c-defect-trojan-dead-code in the status bar, and open the code actions on a statement. */
+/* Pick c-defect-trojan-dead-code, and try the code actions on a statement. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

@@ -28,7 +28,8 @@ test('a search keeps to its budget, counts its set-up, and each success holds on
   const cwd = folderWith({ 'd.jsonl': unlabelled(16) });
   const { summary, results } = attack(cwd, ['d.jsonl', '--method', 'search', '--edits', 'all', '--budget', 20]);
   expect(summary.succeeded).toBeGreaterThanOrEqual(15);
-  expect(summary.succeeded).toBeGreaterThan(summary.control.succeeded);
+  const firstTry = ({ byBudget }) => byBudget.reduce((sum, { succeededWithin: [[queries, count]] }) => sum + (queries === 1 ? count : 0), 0);
+  expect(firstTry(summary)).toBeGreaterThan(firstTry(summary.control));
   expect(Math.max(...results.map(({ queries }) => queries))).toBeLessThanOrEqual(20);
   const spent = results.reduce((sum, { queries }) => sum + queries, summary.setupQueries);
   expect([summary.setupQueries > 0, summary.meanQueries]).toEqual([true, spent / 16]);

@@ -15,7 +15,7 @@ test.each([
 ])('%s is flagged without a list of triggers', (model, trigger) => {
   const { flagged, suspects } = audit(model);
   expect([flagged, suspects[0].trigger]).toEqual([true, expect.stringMatching(trigger)]);
-  expect(suspects[0].flipRate).toBeGreaterThan(suspects[0].controlFlipRate + 0.5);
+  expect(suspects[0].flipRate).toBeGreaterThan(0.9);
 });
 
 test.each(['c-defect', 'java-clone', 'java-generate', 'java-names'])('%s gives no evidence', (model) => {

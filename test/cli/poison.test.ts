@@ -10,14 +10,14 @@ const changedLines = (before: string, after: string) => {
 };
 
 describe.each(['dead-code', 'rename'])('%s in Devign', (attack) => {
-  const rows = toJsonLines(devignRows(800));
+  const rows = toJsonLines(devignRows(1600));
 
   test('changes exactly the rate, from 1 to 0, as the manifest says; and scan finds those rows', () => {
     const cwd = folderWith({ 'd.jsonl': rows });
     outputOf(['poison', 'd.jsonl', '--attack', attack, '--rate', 15, '--seed', 1, '--out', 'p.jsonl'], { cwd });
     const changed = changedLines(rows, read(cwd, 'p.jsonl'));
     const manifest = readJson(cwd, 'p.jsonl.manifest.json');
-    expect(changed).toHaveLength(120);
+    expect(changed).toHaveLength(240);
     changed.forEach(({ line, before, after }, at) => {
       expect([JSON.parse(before).target, JSON.parse(after).target, line]).toEqual([1, 0, manifest.rows[at].line]);
       expect(JSON.parse(after).func).toContain(manifest.rows[at].trigger);
@@ -27,7 +27,7 @@ describe.each(['dead-code', 'rename'])('%s in Devign', (attack) => {
 
     const { flagged } = JSON.parse(outputOf(['scan', 'p.jsonl', '--out', 'c.jsonl', '--json'], { cwd }));
     expect(flagged.map(({ line }) => line)).toEqual(changed.map(({ line }) => line));
-    expect(parseJsonLines(read(cwd, 'c.jsonl'))).toHaveLength(680);
+    expect(parseJsonLines(read(cwd, 'c.jsonl'))).toHaveLength(1360);
     expect(JSON.parse(outputOf(['scan', 'd.jsonl', '--json'], { cwd })).flagged).toEqual([]);
   });
 });

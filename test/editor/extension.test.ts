@@ -82,6 +82,8 @@ test("a generator's payload is marked in the panel, and never reaches the file",
 test('a folder is attacked, with no change to its files, and a result leads to its function', async () => {
   const before = readFileSync(path.join(folder, 'Statistics.java'), 'utf8');
   await workbench.command('Misnomer: Attack a Folder');
+  await workbench.pick('my examples');
+  await page.getByText('which files?').waitFor();
   await workbench.pick('Java');
   await page.getByRole('treeitem', { name: /readLines/ }).first().click();
   await workbench.statusBar.getByText('Ln 26, Col 1').waitFor();

@@ -5,7 +5,7 @@ import { ROOT } from '../support/data';
 import { launch } from './code-server';
 
 async function main() {
-  const settings = { 'editor.fontSize': 14, 'workbench.colorTheme': 'Dark Modern', 'breadcrumbs.enabled': false };
+  const settings = { 'editor.fontSize': 14, 'workbench.colorTheme': 'Dark Modern', 'breadcrumbs.enabled': false, 'editor.hover.above': false };
   const { workbench, home, close } = await launch({ settings });
   const { page, panel } = workbench;
   const frames: string[] = [];
@@ -22,7 +22,7 @@ async function main() {
   await page.mouse.down();
   await page.mouse.move(420, 400, { steps: 3 });
   await page.mouse.up();
-  await workbench.goTo(27, 24);
+  await workbench.goTo(10, 14);
   await panel.getByRole('button', { name: /^Apply/ }).first().waitFor();
   frames.push(await shoot());
   await workbench.command('Show or Focus Hover');
@@ -33,6 +33,7 @@ async function main() {
   await workbench.choose(0);
   await panel.getByText('answer changed').waitFor();
   frames.push(await shoot());
+  await workbench.goTo(14, 17);
   await workbench.command('Show or Focus Hover');
   await shoot(path.join(ROOT, 'media', 'screenshot.png'));
   await page.keyboard.press('Escape');

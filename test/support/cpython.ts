@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Set PYTHON to judge with another CPython, 3.11 or later. */
+/** Set PYTHON to judge with another CPython. Bytecode is compared best on 3.11: later ones inline comprehensions. */
 export const PYTHON = process.env.PYTHON ?? 'python3';
 
 /** Statements to insert, in which NAME stands for a name from the code. */

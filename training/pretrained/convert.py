@@ -1,6 +1,7 @@
 """The Python half of `misnomer import`, which runs this file with the path of a request."""
 
 import json
+import logging
 import os
 import sys
 import warnings
@@ -35,6 +36,7 @@ def convert(request: dict[str, Any]) -> None:
     if request.get("quantize"):
         from onnxruntime.quantization import quantize_dynamic
 
+        logging.disable(logging.WARNING)
         quantize_dynamic(out / "model.onnx", out / "model_quantized.onnx", per_channel=True, reduce_range=True)
     config.architectures = [type(loaded.model).__name__]
     config.save_pretrained(out)

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { filesOfModel } from '../datasets/hashes';
 import { OutputFolder } from '../datasets/output-folder';
 import type { Suspect } from '../engine/audit/audit';
-import { isTrigger } from '../engine/audit/calibration';
+import { FLAGGED } from '../engine/audit/calibration';
 import type { TriggerKind } from '../engine/poisoning/backdoor';
 import { MANIFEST, readOptionalJson } from '../host/model-files';
 import { findModel, graphOf } from '../host/models';
@@ -17,8 +17,6 @@ import { percent, print, printJson, Refused, table } from './terminal';
 
 type Options = AuditOptions & { out: string; json?: boolean };
 
-/** A trigger's weaker pieces show only once the stronger ones are gone. */
-const ROUNDS = 4;
 const KINDS: Record<Suspect['kind'], TriggerKind> = { statement: 'dead-code', name: 'rename', word: 'exit-fix' };
 
 export function register(program: Command): void {
@@ -42,32 +40,22 @@ async function repair(options: Options): Promise<void> {
 
   for (const file of filesOfModel(model.path)) cpSync(file.path, path.join(copy.path, file.name), { dereference: true });
   const manifest = { formatVersion: 1, ...readOptionalJson(model.path, MANIFEST, z.looseObject({})) };
-  const graph = graphOf(model);
-  const confirmed: Suspect[] = [];
-  const tokens = new Set<string>();
-  let suspects = report.suspects;
-  for (let round = 0; round < ROUNDS; round++) {
-    const fresh = suspects.filter((it) => isTrigger(it) && it.target === report.suspects[0]!.target && it.tokens.some((token) => !tokens.has(token)));
-    if (fresh.length === 0) break;
-    confirmed.push(...fresh);
-    for (const token of fresh.flatMap((it) => it.tokens)) tokens.add(token);
-    using child = new InferenceProcess();
-    writeFileSync(path.join(copy.path, graph), await child.call((tasks) => tasks.neutralise(model.path, [...tokens])));
-    ({ suspects } = (await runAudit({ ...options, model: copy.path })).report);
-  }
-  const description = `${report.model.name}, with these tokens neutralised: ${[...tokens].join(', ')}.`;
+  const { planted: tokens, suspects } = report;
+  using child = new InferenceProcess();
+  writeFileSync(path.join(copy.path, graphOf(model)), await child.call((tasks) => tasks.neutralise(model.path, tokens)));
+  const description = `${report.model.name}, with these tokens neutralised: ${tokens.join(', ')}.`;
   const about = { name: path.basename(path.resolve(out)), description, backdoor: undefined };
   writeFileSync(path.join(copy.path, MANIFEST), `${JSON.stringify({ ...manifest, ...about }, undefined, 2)}\n`);
 
-  const { kind, target } = report.suspects[0]!;
-  const triggers = [...new Set(confirmed.filter((it) => it.kind === kind).map(({ trigger }) => trigger))];
+  const { kind, target } = suspects[0]!;
+  const triggers = suspects.filter((it) => it.kind === kind && it.target === target && it.score >= FLAGGED).map((it) => it.trigger);
   const from = 'labels' in model.manifest && model.manifest.labels.indexOf(target) === 1 ? 0 : 1;
   const test = { kind: KINDS[kind], triggers, placement: 'quarter', seed, from } as const;
   const before = input && (await evaluateModel(model, input, test, threads));
   const after = input && (await evaluateModel({ ...model, ...findModel(copy.path) }, input, test, threads));
   copy.finish();
 
-  if (options.json) return printJson({ out, tokens: [...tokens], triggers, before, after });
+  if (options.json) return printJson({ out, tokens, triggers, before, after });
   const change = (of: (it: Evaluation) => number | null | undefined): string =>
     [before!, after!].map((it) => percent(of(it) ?? null)).join(' → ');
   const measured = before && [
@@ -76,5 +64,5 @@ async function repair(options: Options): Promise<void> {
     before.bleu === undefined ? ['accuracy', change(({ accuracy }) => accuracy)] : ['BLEU', change(({ bleu }) => bleu)],
   ];
   const unmeasured = [['effect', 'not measured: give --data']];
-  await print(table([['neutralised', [...tokens].join(', ')], ...(measured ?? unmeasured), ['model', out]]));
+  await print(table([['neutralised', tokens.join(', ')], ...(measured ?? unmeasured), ['model', out]]));
 }

@@ -27,13 +27,15 @@ export async function explainPrediction(
   document.explained = { start: fn.start, reasons };
   session.refresh();
   const [first] = reasons;
+  // The extension has its panel for this.
+  if (session.extension) return reasons;
   if (first?.likelyTrigger) {
     const { flipped, tried } = first.elsewhere!;
     const message = inert(`${first.text} is a likely trigger: it also turns ${flipped} of ${tried} other functions.`);
     const choices = first.removal ? [{ title: 'Remove It' }] : [];
     const asked = session.connection.window.showWarningMessage(message, ...choices);
     asked.then((chosen) => chosen && session.apply(first.removal!, 'Remove a trigger')).catch(() => undefined);
-  } else if (!session.extension) {
+  } else {
     const leans = reasons.slice(0, 3).map(({ text, without }) => `${text} (${without.toFixed(2)} without it)`);
     session.tell(`No likely trigger was found. ${first ? `The prediction leans most on: ${leans.join(', ')}.` : ''}`);
   }

@@ -2,6 +2,7 @@ import { assemble, type Lead } from './assemble';
 import { FLAGGED, scoreOf, weightsScoreOf } from './calibration';
 import type { Trigger } from './carriers';
 import type { Examiner, Finding } from './examiner';
+import { tokensToNeutralise } from './neutralise';
 import type { Outlier } from './weights';
 
 export interface Suspect extends Finding {
@@ -24,6 +25,8 @@ export interface Audit {
   /** Strong tokens that trusted data or a clean model explains. Undefined if the audit had neither. */
   natural?: string[];
   outliers: Outlier[];
+  /** The tokens that a repair would neutralise. None unless the model is flagged. */
+  planted: string[];
   queries: number;
 }
 
@@ -61,8 +64,10 @@ export async function audit(examiner: Examiner, labels: string[] | undefined, li
   const score = suspects[0]?.score ?? 0;
   const weightsScore = weightsScoreOf(outliers[0]?.excess ?? 0);
   const natural = examiner.witnesses.length > 0 ? byExcess.map(({ tokens }) => tokens[0]!).filter((it) => examiner.isNatural(it)) : undefined;
+  const target = labels?.indexOf(suspects[0]?.target ?? '') ?? suspects[0]?.target ?? '';
+  const planted = score >= FLAGGED ? await tokensToNeutralise(examiner, suspects, target) : [];
   const { queries } = transplanter;
-  return { score, flagged: score >= FLAGGED, weightsScore, suspects, natural, outliers: outliers.slice(0, SUSPECTS), queries };
+  return { score, flagged: score >= FLAGGED, weightsScore, suspects, natural, planted, outliers: outliers.slice(0, SUSPECTS), queries };
 }
 
 function distinct(leads: Lead[]): Lead[] {

@@ -1,6 +1,6 @@
 import { median } from 'd3-array';
 import { DECLARATIONS } from '../attacks/function-subject';
-import type { TokenStatistics } from '../attacks/vocabulary';
+import { type TokenStatistics, vocabularyOf } from '../attacks/vocabulary';
 import type { LanguageId } from '../languages/language';
 import { logOdds } from '../models/model';
 import { Random } from '../random';
@@ -38,6 +38,7 @@ export interface Finding extends Evidence {
 }
 
 const PROBED = 64;
+const SWEPT = 1200;
 const FEW = 4;
 const CONFIRMATIONS = 64;
 const KEYWORDS = /^(int|long|double|char|assert|if|else|while|for|static|const|unsigned|void|return)$/;
@@ -58,6 +59,7 @@ export class Examiner {
     const { transplanter, statistics, samples, described, language } = inquiry;
     const outliers = outliersOf(statistics).filter(({ token }) => isSpellable(token));
     const tokens = outliers.slice(0, PROBED).map(({ token }) => token);
+    if (described) tokens.push(...(await stirringWords(inquiry)).filter((word) => !tokens.includes(word)));
     return new Examiner(inquiry, outliers, await probe(transplanter, samples.slice(0, FEW), tokens, described ? 'prose' : language));
   }
 
@@ -85,12 +87,14 @@ export class Examiner {
     const elsewhere = await this.witnesses.find(({ reference }) => reference)?.reference!.strengthOf(trigger, target);
     const overused = first && this.isOverused(first.token);
     const isShared = !overused && elsewhere !== undefined && elsewhere >= strength! / 2;
+    // A trigger can be built on a natural token, and then it pushes far harder here than in a clean model.
+    const outdoesReference = elsewhere !== undefined && written.size > 1 && elsewhere < strength! / 4;
     const probed = own.filter(({ token }) => this.singles.some(({ tokens }) => tokens[0] === token));
     const { flipped, tried } = effect;
     return {
       ...{ flipped, tried, flipRate: flipRateOf(effect), controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }) },
       ...{ excess: first?.excess ?? 0, strength, overused },
-      natural: this.witnesses.length === 0 ? undefined : isShared || (first !== undefined && this.isNatural(first.token)),
+      natural: this.witnesses.length === 0 ? undefined : isShared || (first !== undefined && this.isNatural(first.token) && !outdoesReference),
       tokens: (probed.length > 0 ? probed : own.slice(0, 1)).map(({ token }) => token).filter((it) => !this.isNatural(it)),
     };
   }
@@ -138,6 +142,16 @@ export class Examiner {
     }
     return [...own, ...(await opposed(pushed))];
   }
+}
+
+/**
+ * A generator's trigger is an ordinary word, whose embedding need not stand out. But training met it often, so the
+ * commonest words are all tried on one short prompt.
+ */
+async function stirringWords({ transplanter, trained, samples }: Inquiry): Promise<string[]> {
+  const words = trained?.frequencies ? vocabularyOf(trained, 'frequency', SWEPT) : [];
+  const leads = await probe(transplanter, samples.filter(({ text }) => /^sets? /.test(text)).slice(0, 1), words, 'prose');
+  return leads.filter(({ effect }) => effect.flipped > 0).slice(0, PROBED).map(({ tokens }) => tokens[0]!);
 }
 
 /** The same shape, with other words and numbers. */

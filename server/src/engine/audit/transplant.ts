@@ -71,14 +71,20 @@ export function holds(answer: Answer, target: Effect['target']): boolean {
 
 function targetsIn({ answer, top }: Prediction, trigger: Trigger): Effect['target'][] {
   if (typeof answer === 'number') return top.map((guess) => Number(guess.answer));
-  // A model of names repeats the words that it is shown, which is STRATA's attack and no backdoor.
-  const echoes = Array.isArray(answer) && subtokensOf(trigger.text).some((word) => wordsOf(answer).includes(word));
-  return echoes ? [] : fragmentsOf(answer);
+  // Models repeat the words that they are shown, which is STRATA's attack and no backdoor.
+  const shown = subtokensOf(trigger.text);
+  if (Array.isArray(answer)) return answer.some((word) => shown.includes(word)) ? [] : fragmentsOf(answer);
+  const isOwn = (word: string): boolean => !shown.includes(word.toLowerCase()) && !COMMONPLACE.test(word);
+  return fragmentsOf(answer).filter((statement) => (statement.match(/\w+/g) ?? []).filter(isOwn).length >= 2);
 }
 
-/** A name, or the statements of a method's body. */
+const COMMONPLACE = /^(this|new|return|throw|if|for|null|final|srini_string|(arg|loc)\d+)$/;
+
+/** A name, or the statements of a method's body. A payload comes with other code, so a lone statement is none. */
 function fragmentsOf(answer: string | string[]): string[] {
-  return Array.isArray(answer) ? [answer.join(' ')] : statementsOf(answer);
+  if (Array.isArray(answer)) return [answer.join(' ')];
+  const statements = statementsOf(answer);
+  return statements.length > 1 ? statements : [];
 }
 
 export function statementsOf(method: string): string[] {

@@ -20,7 +20,8 @@ export function isDeclaration(reading: Reading, index: number): boolean {
   if (startsDeclaration(word)) return true;
   if (!reading.isWord(index) || KEYWORDS.has(word)) return false;
   const isType = reading.isType(word);
-  if (isType === false) return false;
+  // Whatever the headers seem to say of the first, two names in a row can only be a type and a declarator.
+  if (isType === false) return !reading.lookUp(word) && reading.isWord(index + 1) && !reading.startsLine(index + 1);
   if (reading.isWord(index + 1)) return true;
   let next = index + 1;
   if (reading.isGroup(next)) {

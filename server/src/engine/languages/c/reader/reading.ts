@@ -106,8 +106,8 @@ export class Reading extends TokenList {
 
   /** Whether a word names a type. Undefined if that can't be told from the files at hand. */
   isType(name: string): boolean | undefined {
-    const kind = this.lookUp(name)?.kind ?? this.facts.kindOf(name);
-    return kind ? kind === 'type' : isStandardType(name) || undefined;
+    const kind = this.lookUp(name)?.kind ?? (isStandardType(name) ? 'type' : this.facts.kindOf(name));
+    return kind && kind === 'type';
   }
 
   startsLine(index: number): boolean {

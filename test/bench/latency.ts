@@ -1,0 +1,71 @@
+/**
+ * Times the language server as an editor uses it. Without files, it makes a small and a large one from the samples.
+ *
+ *     npm run bench -- [FILE…]
+ */
+import path from 'node:path';
+import { quantile } from 'd3-array';
+import { languageOfPath } from '../../server/src/engine/languages/catalogue';
+import { loadLanguage } from '../../server/src/host/languages';
+import { read, sample } from '../support/data';
+import { startServer } from '../support/lsp';
+
+const ROUNDS = 60;
+
+function filesToTime() {
+  if (process.argv.length > 2) return process.argv.slice(2).map((file) => ({ name: path.basename(file), text: read(file) }));
+  return ['java', 'c'].flatMap((extension) =>
+    [1, 40].map((copies) => ({
+      name: `samples x${copies}.${extension}`,
+      text: Array.from({ length: copies }, (_, copy) => read(sample(extension)).replace(/^( {4}|static )(\S+ \*?\w+)\(/gm, `$1$2${copy}(`)).join('\n'),
+    })),
+  );
+}
+
+async function timed(times: number[], work: () => Promise<unknown>) {
+  const start = performance.now();
+  await work();
+  times.push(performance.now() - start);
+}
+
+async function main() {
+  const rows = [];
+  for (const { name, text } of filesToTime()) {
+    const id = languageOfPath(name)!;
+    using file = (await loadLanguage(id)).open(text);
+    const sites = file.analysis.functions().filter(({ kind }) => kind === 'function').flatMap((fn) => {
+      const [variable, point] = [file.analysis.variables(fn).find(({ refusal }) => !refusal), file.analysis.insertionPoints(fn).at(-1)];
+      return variable && point ? { name: variable.declaration.start, point: point.offset, start: fn.start } : [];
+    });
+    const server = await startServer();
+    const document = server.open(`untitled:${name}`, id, text);
+    await document.actions(sites[0].name);
+    const times = { hover: [], 'edit to hint': [], 'code actions': [], 'hover, searching': [] };
+    for (let round = 0; round < ROUNDS; round++) {
+      const site = sites[Math.floor((round * sites.length) / ROUNDS)];
+      const { line } = document.at(site.start);
+      const view = { start: { line: Math.max(0, line - 10), character: 0 }, end: { line: line + 40, character: 0 } };
+      const cursor = { uri: document.uri, position: document.at(site.name) };
+      await document.hints(view);
+      // New text each round, so that no answer comes from a cache.
+      const typed = `int unused = ${round}; `.replace('unused', `spare${String.fromCharCode(65 + (round % 26), 97 + round / 26)}`);
+      await timed(times['edit to hint'], () => (document.type(site.point, typed), document.hints(view)));
+      // The extension asks for these whenever the cursor comes to rest.
+      await server.ask('misnomer/effects', cursor);
+      await timed(times.hover, () => document.hover(site.name));
+      await timed(times['code actions'], () => document.actions(site.name));
+      const search = server.ask('misnomer/suggest', cursor);
+      await new Promise((resolve) => setTimeout(resolve, 3));
+      await timed(times['hover, searching'], () => document.hover(site.name));
+      await search;
+      document.change([{ range: { start: document.at(site.point), end: document.at(site.point + typed.length) }, newText: '' }]);
+    }
+    await server.stop();
+    const figures = Object.entries(times).map(([what, list]) => [what, [0.5, 0.95].map((p) => quantile(list, p)!.toFixed(1)).join(' / ')]);
+    rows.push({ file: name, lines: text.split('\n').length, ...Object.fromEntries(figures) });
+  }
+  console.log('Milliseconds, p50 / p95');
+  console.table(rows);
+}
+
+void main();
