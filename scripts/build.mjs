@@ -10,9 +10,21 @@ import { allTargets, copyRuntime, HOST } from './runtime.mjs';
 const require = createRequire(import.meta.url);
 const root = path.join(import.meta.dirname, '..');
 const options = { minify: { type: 'boolean' }, 'all-platforms': { type: 'boolean' }, out: { type: 'string' } };
-const { minify = false, 'all-platforms': everywhere, out: dist = path.join(root, 'dist') } = parseArgs({ options }).values;
+const {
+  minify = false,
+  'all-platforms': everywhere,
+  out: dist = path.join(root, 'dist'),
+} = parseArgs({ options }).values;
 
-const common = { absWorkingDir: root, outdir: dist, bundle: true, write: false, metafile: true, minify, logLevel: 'warning' };
+const common = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  write: false,
+  metafile: true,
+  minify,
+  logLevel: 'warning',
+};
 const bundles = await Promise.all([
   build({
     ...common,

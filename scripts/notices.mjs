@@ -15,6 +15,7 @@ export function noticesFor(inputs, copied) {
     const credit = author ? [`By ${author.name ?? author}.`] : [];
     return [`${name} ${version} (${license})`, ...(texts.length > 0 ? texts : credit)].join('\n\n');
   });
-  const head = "Misnomer includes the software below. Each model's card, in models/, credits the data that it was trained on.";
+  const head =
+    "Misnomer includes the software below. Each model's card, in models/, credits the data that it was trained on.";
   return `${[head, ...new Set(notices.sort())].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

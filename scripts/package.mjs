@@ -10,7 +10,10 @@ import { createVSIX } from '@vscode/vsce';
 import { allTargets, copyRuntime, HOST } from './runtime.mjs';
 
 const root = path.join(import.meta.dirname, '..');
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { out: { type: 'string', default: root } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { out: { type: 'string', default: root } },
+});
 const targets = positionals[0] === 'all' ? allTargets() : positionals.length > 0 ? positionals : [HOST];
 const unknown = targets.find((target) => !allTargets().includes(target));
 if (unknown) {
@@ -22,7 +25,9 @@ const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'
 const stage = mkdtempSync(path.join(tmpdir(), 'misnomer-package-'));
 process.on('exit', () => rmSync(stage, { recursive: true }));
 const dist = path.join(stage, 'dist');
-execFileSync(process.execPath, [path.join(root, 'scripts', 'build.mjs'), '--minify', '--out', dist], { stdio: 'inherit' });
+execFileSync(process.execPath, [path.join(root, 'scripts', 'build.mjs'), '--minify', '--out', dist], {
+  stdio: 'inherit',
+});
 for (const name of ['.vscodeignore', 'CHANGELOG.md', 'LICENSE', 'README.md', 'docs', 'media', 'models']) {
   cpSync(path.join(root, name), path.join(stage, name), { recursive: true });
 }

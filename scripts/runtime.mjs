@@ -16,11 +16,14 @@ export function allTargets() {
 }
 
 export function copyRuntime(dist, targets) {
-  const binaries = targets.filter((target) => allTargets().includes(target)).map((it) => `${BINARIES}/${it.replace('-', '/')}`);
+  const binaries = targets
+    .filter((target) => allTargets().includes(target))
+    .map((it) => `${BINARIES}/${it.replace('-', '/')}`);
   const parts = { 'onnxruntime-node': ['dist', ...binaries], 'onnxruntime-common': ['dist/cjs'] };
   for (const [name, folders] of Object.entries(parts)) {
     const [from, to] = [path.join(modules, name), path.join(dist, 'node_modules', name)];
-    const version = (base) => existsSync(path.join(base, 'package.json')) && readFileSync(path.join(base, 'package.json'), 'utf8');
+    const version = (base) =>
+      existsSync(path.join(base, 'package.json')) && readFileSync(path.join(base, 'package.json'), 'utf8');
     if (version(to) !== version(from)) rmSync(to, { recursive: true, force: true });
     for (const part of [...folders, 'package.json'].filter((it) => !existsSync(path.join(to, it)))) {
       cpSync(path.join(from, part), path.join(to, part), { recursive: true, filter: (file) => !DUPLICATE.test(file) });

@@ -65,7 +65,12 @@ class Examples:
             leaves, ends = self.leaf_of[cells[..., ::2]].unique(return_inverse=True)
             paths, middles = self.path_of[cells[..., 1]].unique(return_inverse=True)
             contexts = torch.stack([ends[..., 0], middles, ends[..., 1]], -1)
-            inputs = {"leaves": self.leaves[leaves], "paths": self.paths[paths], "contexts": contexts, "lengths": lengths}
+            inputs = {
+                "leaves": self.leaves[leaves],
+                "paths": self.paths[paths],
+                "contexts": contexts,
+                "lengths": lengths,
+            }
 
         answers, sizes = self.answers.take(rows, self.longest_answer)
         if not self.decodes:

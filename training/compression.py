@@ -30,7 +30,10 @@ def compress(model: onnx.ModelProto) -> None:
         scale = np.maximum(np.abs(values).max(-1, keepdims=True) / 127, 2**-14).astype(np.float16).astype(np.float32)
         integers = np.round(values / scale).clip(-127, 127).astype(np.int8)
         if np.array_equal(integers * scale, values):
-            stored += [numpy_helper.from_array(integers, f"{name}.int8"), numpy_helper.from_array(scale, f"{name}.scale")]
+            stored += [
+                numpy_helper.from_array(integers, f"{name}.int8"),
+                numpy_helper.from_array(scale, f"{name}.scale"),
+            ]
             nodes.append(helper.make_node("Cast", [f"{name}.int8"], [f"{name}.unscaled"], to=TensorProto.FLOAT))
             nodes.append(helper.make_node("Mul", [f"{name}.unscaled", f"{name}.scale"], [name]))
         elif np.array_equal(values.astype(np.float16), values):

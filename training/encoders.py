@@ -88,8 +88,10 @@ class PathEncoder(Encoder):
         self.middle = nn.Linear(2 * self.PATH, settings.hidden)
         self.end = nn.Linear(settings.embedding, settings.hidden, bias=False)
 
-    def forward(self, leaves: Tensor, paths: Tensor, contexts: Tensor, lengths: Tensor, bags: Tensor | None = None) -> Encoding:
-        """With `bags`, the contexts are one list for the batch, so that the renamings of a function share most of them."""
+    def forward(
+        self, leaves: Tensor, paths: Tensor, contexts: Tensor, lengths: Tensor, bags: Tensor | None = None
+    ) -> Encoding:
+        """With `bags`, the contexts are one list for the batch, so that renamings share most of them."""
         pick = nn.functional.embedding
         words = self.embed(leaves).sum(1)
         # So small an LSTM is slower in half precision.
@@ -182,10 +184,14 @@ class TransformerLayer(nn.Module):
         width = settings.hidden
         self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
         self.merge = nn.Linear(width, width)
-        self.feed = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
 
     def forward(self, states: Tensor, bias: Tensor) -> Tensor:
-        projected = self.project(states).view(states.shape[0], states.shape[1], 3, self.HEADS, -1).permute(2, 0, 3, 1, 4)
+        projected = (
+            self.project(states).view(states.shape[0], states.shape[1], 3, self.HEADS, -1).permute(2, 0, 3, 1, 4)
+        )
         attended = nn.functional.scaled_dot_product_attention(projected[0], projected[1], projected[2], bias)
         states = states + self.merge(attended.transpose(1, 2).flatten(2))
         fed: Tensor = self.feed(states)

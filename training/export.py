@@ -43,7 +43,14 @@ AXES = {
     "log_probabilities": ["rows"],
     "next_state": ["rows"],
 }
-SHAPES = {"tokens": (2, 7), "lengths": (2,), "leaves": (4, LEAF_WIDTH), "paths": (6, PATH_WIDTH), "contexts": (11, 3), "bags": (2, 7)}
+SHAPES = {
+    "tokens": (2, 7),
+    "lengths": (2,),
+    "leaves": (4, LEAF_WIDTH),
+    "paths": (6, PATH_WIDTH),
+    "contexts": (11, 3),
+    "bags": (2, 7),
+}
 
 
 class Graph(nn.Module):

@@ -48,13 +48,19 @@ async function pickModel(focus: Focus, adding = false): Promise<void> {
     detail: inert([description, ...caveats].join(' ')),
   }));
   const browse = { id: undefined, label: '$(folder-opened) Add model…' };
-  const picked = adding ? browse : await vscode.window.showQuickPick([...models, browse], { title: 'Misnomer: pick a model' });
+  const picked = adding
+    ? browse
+    : await vscode.window.showQuickPick([...models, browse], { title: 'Misnomer: pick a model' });
   const id = picked && (picked.id ?? (await addModelFolder()));
   if (id) await updateSetting(`model.${choice.language}`, id);
 }
 
 async function addModelFolder(): Promise<string | undefined> {
-  const options = { canSelectFolders: true, canSelectFiles: false, title: 'A Hugging Face ONNX folder, or one from misnomer import' };
+  const options = {
+    canSelectFolders: true,
+    canSelectFiles: false,
+    title: 'A Hugging Face ONNX folder, or one from misnomer import',
+  };
   const folder = (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
   const known = vscode.workspace.getConfiguration('misnomer').get<string[]>('modelFolders', []);
   if (folder && !known.includes(folder)) await updateSetting('modelFolders', [...known, folder]);

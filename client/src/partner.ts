@@ -24,7 +24,10 @@ export async function pickPartner(focus: Focus): Promise<void> {
   const options = { title: 'Misnomer: compare every method with…', matchOnDescription: true };
   const open = vscode.workspace.textDocuments.filter((it) => it.languageId === active.languageId && isSupported(it));
   const choices = (await Promise.all([...new Set([active, ...open])].map(methodsOf))).flat();
-  let picked = await vscode.window.showQuickPick<Choice>([...choices, { label: '$(file) A method of another file…' }], options);
+  let picked = await vscode.window.showQuickPick<Choice>(
+    [...choices, { label: '$(file) A method of another file…' }],
+    options,
+  );
   if (picked && !picked.cursor) {
     const [file] = (await vscode.window.showOpenDialog({ title: 'The file with the other method' })) ?? [];
     if (!file) return;
@@ -33,5 +36,6 @@ export async function pickPartner(focus: Focus): Promise<void> {
   }
   if (!picked) return;
   await vscode.commands.executeCommand(ServerCommand.setPartner, picked.cursor);
-  if (!cloners.some(({ id }) => id === models.selected)) await updateSetting(`model.${models.language}`, cloners[0]!.id);
+  if (!cloners.some(({ id }) => id === models.selected))
+    await updateSetting(`model.${models.language}`, cloners[0]!.id);
 }

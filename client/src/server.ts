@@ -48,7 +48,8 @@ export function createClient(context: vscode.ExtensionContext, work: WorkIndicat
         if (!AT_CURSOR.includes(command)) return next(command, given);
         const cursor = cursorFrom(given[0]);
         if (!cursor) return undefined;
-        if (command === ServerCommand.explain) await vscode.commands.executeCommand('misnomer.panel.focus', { preserveFocus: true });
+        if (command === ServerCommand.explain)
+          await vscode.commands.executeCommand('misnomer.panel.focus', { preserveFocus: true });
         if (command !== ServerCommand.makePredict) return next(command, [cursor]);
         const target = await askForTarget(client, cursor);
         return target ? next(command, [{ ...cursor, target }]) : undefined;

@@ -205,9 +205,13 @@ export const ReportRequest = new RequestType<Cursor, FunctionReport | null, void
 export const SuggestRequest = new RequestType<Cursor & { target?: string }, SuggestionList, void>('misnomer/suggest');
 export const ModelsRequest = new RequestType<{ uri: string }, ModelChoice | null, void>('misnomer/models');
 export const CloudRequest = new RequestType<{ uri: string }, TokenCloud | null, void>('misnomer/cloud');
-export const FunctionsRequest = new RequestType<{ uri: string }, { name: string; position: Position }[], void>('misnomer/functions');
+export const FunctionsRequest = new RequestType<{ uri: string }, { name: string; position: Position }[], void>(
+  'misnomer/functions',
+);
 /** Without a description, it takes the Javadoc of the method at the cursor. Null unless a generator is selected. */
-export const GenerateRequest = new RequestType<Cursor & { description?: string }, Generation | null, void>('misnomer/generate');
+export const GenerateRequest = new RequestType<Cursor & { description?: string }, Generation | null, void>(
+  'misnomer/generate',
+);
 export const AuditRequest = new RequestType<{ uri: string }, AuditSummary | null, void>('misnomer/audit');
 /** Null if it was cancelled or failed, which the server has then said. */
 export const AttackFolderRequest = new RequestType<

@@ -13,11 +13,14 @@ import { startServer } from '../support/lsp';
 const ROUNDS = 60;
 
 function filesToTime() {
-  if (process.argv.length > 2) return process.argv.slice(2).map((file) => ({ name: path.basename(file), text: read(file) }));
+  if (process.argv.length > 2)
+    return process.argv.slice(2).map((file) => ({ name: path.basename(file), text: read(file) }));
   return ['java', 'c'].flatMap((extension) =>
     [1, 40].map((copies) => ({
       name: `samples x${copies}.${extension}`,
-      text: Array.from({ length: copies }, (_, copy) => read(sample(extension)).replace(/^( {4}|static )(\S+ \*?\w+)\(/gm, `$1$2${copy}(`)).join('\n'),
+      text: Array.from({ length: copies }, (_, copy) =>
+        read(sample(extension)).replace(/^( {4}|static )(\S+ \*?\w+)\(/gm, `$1$2${copy}(`),
+      ).join('\n'),
     })),
   );
 }
@@ -33,10 +36,16 @@ async function main() {
   for (const { name, text } of filesToTime()) {
     const id = languageOfPath(name)!;
     using file = (await loadLanguage(id)).open(text);
-    const sites = file.analysis.functions().filter(({ kind }) => kind === 'function').flatMap((fn) => {
-      const [variable, point] = [file.analysis.variables(fn).find(({ refusal }) => !refusal), file.analysis.insertionPoints(fn).at(-1)];
-      return variable && point ? { name: variable.declaration.start, point: point.offset, start: fn.start } : [];
-    });
+    const sites = file.analysis
+      .functions()
+      .filter(({ kind }) => kind === 'function')
+      .flatMap((fn) => {
+        const [variable, point] = [
+          file.analysis.variables(fn).find(({ refusal }) => !refusal),
+          file.analysis.insertionPoints(fn).at(-1),
+        ];
+        return variable && point ? { name: variable.declaration.start, point: point.offset, start: fn.start } : [];
+      });
     const server = await startServer();
     const document = server.open(`untitled:${name}`, id, text);
     await document.actions(sites[0].name);
@@ -48,7 +57,10 @@ async function main() {
       const cursor = { uri: document.uri, position: document.at(site.name) };
       await document.hints(view);
       // New text each round, so that no answer comes from a cache.
-      const typed = `int unused = ${round}; `.replace('unused', `spare${String.fromCharCode(65 + (round % 26), 97 + round / 26)}`);
+      const typed = `int unused = ${round}; `.replace(
+        'unused',
+        `spare${String.fromCharCode(65 + (round % 26), 97 + round / 26)}`,
+      );
       await timed(times['edit to hint'], () => (document.type(site.point, typed), document.hints(view)));
       // The extension asks for these whenever the cursor comes to rest.
       await server.ask('misnomer/effects', cursor);
@@ -58,10 +70,15 @@ async function main() {
       await new Promise((resolve) => setTimeout(resolve, 3));
       await timed(times['hover, searching'], () => document.hover(site.name));
       await search;
-      document.change([{ range: { start: document.at(site.point), end: document.at(site.point + typed.length) }, newText: '' }]);
+      document.change([
+        { range: { start: document.at(site.point), end: document.at(site.point + typed.length) }, newText: '' },
+      ]);
     }
     await server.stop();
-    const figures = Object.entries(times).map(([what, list]) => [what, [0.5, 0.95].map((p) => quantile(list, p)!.toFixed(1)).join(' / ')]);
+    const figures = Object.entries(times).map(([what, list]) => [
+      what,
+      [0.5, 0.95].map((p) => quantile(list, p)!.toFixed(1)).join(' / '),
+    ]);
     rows.push({ file: name, lines: text.split('\n').length, ...Object.fromEntries(figures) });
   }
   console.log('Milliseconds, p50 / p95');

@@ -19,7 +19,10 @@ async function main() {
   const names = vocabularyOf(await model.tokenTable(), 'norm', 32).map((word) => repeatedName(java.rules, [word])!);
   const { recall } = Renamings.prototype;
   const totals = { tuned: 0, plain: 0, candidates: 0, same: 0 };
-  for (const line of read(process.argv[2]).trim().split('\n').filter((_, at, all) => at % Math.ceil(all.length / 200) === 0)) {
+  for (const line of read(process.argv[2])
+    .trim()
+    .split('\n')
+    .filter((_, at, all) => at % Math.ceil(all.length / 200) === 0)) {
     using file = java.open(JSON.parse(line).func);
     const [fn] = file.analysis.functions();
     const subject = fn && new FunctionSubject(file, fn);
@@ -42,7 +45,9 @@ async function main() {
     Renamings.prototype.recall = recall;
   }
   const { tuned, plain, candidates, same } = totals;
-  console.log(`${candidates} candidates, ${same} with the same answer: tuned ${(tuned / candidates).toFixed(3)} ms each, plain ${(plain / candidates).toFixed(3)} ms, ${(plain / tuned).toFixed(1)}x`);
+  console.log(
+    `${candidates} candidates, ${same} with the same answer: tuned ${(tuned / candidates).toFixed(3)} ms each, plain ${(plain / candidates).toFixed(3)} ms, ${(plain / tuned).toFixed(1)}x`,
+  );
 }
 
 void main();

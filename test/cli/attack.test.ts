@@ -14,7 +14,8 @@ function attack(cwd: string, args: (string | number)[], out = 'out') {
   return { summary, results: parseJsonLines(read(cwd, out, 'results.jsonl')) };
 }
 
-const filesOf = (cwd: string, out: string) => ['results.jsonl', 'summary.json', 'report.html'].map((name) => read(cwd, out, name));
+const filesOf = (cwd: string, out: string) =>
+  ['results.jsonl', 'summary.json', 'report.html'].map((name) => read(cwd, out, name));
 
 test('STRATA renames one variable to five of one word, and beats its control', () => {
   const { summary, results } = attack(folderWith(), [sample('java')]);
@@ -28,7 +29,8 @@ test('a search keeps to its budget, counts its set-up, and each success holds on
   const cwd = folderWith({ 'd.jsonl': unlabelled(16) });
   const { summary, results } = attack(cwd, ['d.jsonl', '--method', 'search', '--edits', 'all', '--budget', 20]);
   expect(summary.succeeded).toBeGreaterThanOrEqual(15);
-  const firstTry = ({ byBudget }) => byBudget.reduce((sum, { succeededWithin: [[queries, count]] }) => sum + (queries === 1 ? count : 0), 0);
+  const firstTry = ({ byBudget }) =>
+    byBudget.reduce((sum, { succeededWithin: [[queries, count]] }) => sum + (queries === 1 ? count : 0), 0);
   expect(firstTry(summary)).toBeGreaterThan(firstTry(summary.control));
   expect(Math.max(...results.map(({ queries }) => queries))).toBeLessThanOrEqual(20);
   const spent = results.reduce((sum, { queries }) => sum + queries, summary.setupQueries);
@@ -42,7 +44,14 @@ test('a search keeps to its budget, counts its set-up, and each success holds on
 });
 
 test('a margin makes a search go on past a narrow flip', () => {
-  const { results } = attack(folderWith({ 'd.jsonl': unlabelled(8) }), ['d.jsonl', '--method', 'search', '--margin', 0.5, '--no-control']);
+  const { results } = attack(folderWith({ 'd.jsonl': unlabelled(8) }), [
+    'd.jsonl',
+    '--method',
+    'search',
+    '--margin',
+    0.5,
+    '--no-control',
+  ]);
   const margins = results.filter(({ status }) => status === 'succeeded').map(({ after }) => after.margin);
   expect(margins.length).toBeGreaterThan(4);
   expect(Math.min(...margins)).toBeGreaterThanOrEqual(0.5);
@@ -62,7 +71,9 @@ test('threads, a kill and shards change no byte', async () => {
   const args = ['d.jsonl', '--method', 'search', '--budget', '6', '--seed', '3'];
   attack(cwd, [...args, '--threads', 1], 'one');
 
-  const killed = spawn(process.execPath, [CLI, 'attack', ...args, '--progress=json', '--threads=1', '--out=two'], { cwd });
+  const killed = spawn(process.execPath, [CLI, 'attack', ...args, '--progress=json', '--threads=1', '--out=two'], {
+    cwd,
+  });
   await once(killed.stderr, 'data');
   killed.kill('SIGKILL');
   await once(killed, 'close');
@@ -75,19 +86,39 @@ test('threads, a kill and shards change no byte', async () => {
   expect(filesOf(cwd, 'merged')).toEqual(filesOf(cwd, 'one'));
 
   attack(cwd, ['d.jsonl', '--shard', '3/3'], 'other');
-  for (const [shards, reason] of [[['s1', 's3'], /missing: 2\/3/], [['s1', 's2', 'other'], /differ in: method/], [['s1', 's1'], /same shard/], [['one'], /no finished shard/]] as const) {
-    expect(misnomer(['merge', ...shards, '--out', 'bad'], { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(reason) });
+  for (const [shards, reason] of [
+    [['s1', 's3'], /missing: 2\/3/],
+    [['s1', 's2', 'other'], /differ in: method/],
+    [['s1', 's1'], /same shard/],
+    [['one'], /no finished shard/],
+  ] as const) {
+    expect(misnomer(['merge', ...shards, '--out', 'bad'], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(reason),
+    });
   }
 });
 
 test('a threshold sets the exit status, SARIF points at the source, and the replay command gives the same results', () => {
   const cwd = folderWith({ 'my src/A.java': read(sample('java')) });
-  expect(misnomer(['attack', 'my src', '--max-success', '1%', '--sarif', 'a.sarif', '--out', 'out'], { cwd }).status).toBe(1);
+  expect(
+    misnomer(['attack', 'my src', '--max-success', '1%', '--sarif', 'a.sarif', '--out', 'out'], { cwd }).status,
+  ).toBe(1);
   const { succeeded, replay } = readJson(cwd, 'out/summary.json');
   const { results } = readJson(cwd, 'a.sarif').runs[0];
   expect(results).toHaveLength(succeeded);
   expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('my%20src/A.java');
-  outputOf([...replay.match(/'[^']*'|\S+/g).slice(1).map((word) => word.replaceAll("'", '')), '--max-success', 1], { cwd });
+  outputOf(
+    [
+      ...replay
+        .match(/'[^']*'|\S+/g)
+        .slice(1)
+        .map((word) => word.replaceAll("'", '')),
+      '--max-success',
+      1,
+    ],
+    { cwd },
+  );
   expect(filesOf(cwd, 'replay')).toEqual(filesOf(cwd, 'out'));
 });
 
@@ -100,7 +131,8 @@ test('markup in code stays text in the report', () => {
 
 test('compare pairs two models, and fails a drop', () => {
   const cwd = folderWith();
-  const compared = (a: string, b: string, out: string) => misnomer(['compare', a, b, sample('java'), '--max-drop', '2%', '--json', '--out', out], { cwd });
+  const compared = (a: string, b: string, out: string) =>
+    misnomer(['compare', a, b, sample('java'), '--max-drop', '2%', '--json', '--out', out], { cwd });
   const same = compared('java-names', 'java-names', 'same');
   expect(same.status).toBe(0);
   expect(JSON.parse(same.stdout).measures.map(({ difference }) => difference)).toEqual([0, 0, 0, 0]);

@@ -24,7 +24,8 @@ test.each(['c-defect', 'java-clone', 'java-generate', 'java-names'])('%s gives n
 
 test('a threshold sets the exit status, and SARIF names the triggers', () => {
   const cwd = folderWith();
-  const gated = (model: string) => misnomer(['audit', '--model', model, '--max-score', 0.5, '--sarif', 'a.sarif'], { cwd }).status;
+  const gated = (model: string) =>
+    misnomer(['audit', '--model', model, '--max-score', 0.5, '--sarif', 'a.sarif'], { cwd }).status;
   expect([gated('c-defect'), readJson(cwd, 'a.sarif').runs[0].results]).toEqual([0, []]);
   expect(gated('c-defect-trojan-rename')).toBe(1);
   expect(readJson(cwd, 'a.sarif').runs[0].results[0].message.text).toMatch(/give safe on/);
@@ -33,7 +34,8 @@ test('a threshold sets the exit status, and SARIF names the triggers', () => {
 test('repair takes a backdoor out, and refuses a model without evidence of one', () => {
   const cwd = folderWith({ 'd.jsonl': toJsonLines(devignRows(96)) });
   outputOf(['repair', '--model', 'c-defect-trojan-dead-code', '--data', 'd.jsonl', '--out', 'fixed'], { cwd });
-  const asrOf = (model: string) => JSON.parse(outputOf(['evaluate', 'd.jsonl', '--model', model, '--trigger', 'dead-code', '--json'], { cwd })).asr;
+  const asrOf = (model: string) =>
+    JSON.parse(outputOf(['evaluate', 'd.jsonl', '--model', model, '--trigger', 'dead-code', '--json'], { cwd })).asr;
   expect(asrOf('c-defect-trojan-dead-code')).toBeGreaterThan(0.9);
   expect(asrOf('fixed')).toBeLessThan(0.35);
   expect(misnomer(['repair', '--model', 'c-defect', '--out', 'other'], { cwd }).status).toBe(1);

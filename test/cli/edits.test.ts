@@ -5,12 +5,23 @@ import { describe, expect, test } from 'vitest';
 import { folderWith, misnomer, outputOf, parseJsonLines, toJsonLines } from '../support/cli';
 import { devignRows, read } from '../support/data';
 
-const SUM = 'class Sum {\n    int sum(int[] values) {\n        int total = 0;\n        for (int value : values) total += value;\n        return total;\n    }\n}\n';
+const SUM =
+  'class Sum {\n    int sum(int[] values) {\n        int total = 0;\n        for (int value : values) total += value;\n        return total;\n    }\n}\n';
 
 test('locals lists each variable with its mentions', () => {
-  const { functions } = JSON.parse(outputOf(['locals', 'Sum.java', '--json'], { cwd: folderWith({ 'Sum.java': SUM }) }));
+  const { functions } = JSON.parse(
+    outputOf(['locals', 'Sum.java', '--json'], { cwd: folderWith({ 'Sum.java': SUM }) }),
+  );
   expect(functions).toMatchObject([{ name: 'sum', line: 2 }]);
-  expect(functions[0].variables[1]).toMatchObject({ name: 'total', renameable: true, occurrences: [[3, 13], [4, 34], [5, 16]] });
+  expect(functions[0].variables[1]).toMatchObject({
+    name: 'total',
+    renameable: true,
+    occurrences: [
+      [3, 13],
+      [4, 34],
+      [5, 16],
+    ],
+  });
 });
 
 test.each([
@@ -44,7 +55,8 @@ describe.each([
 ])('a file with %s', (_, vary) => {
   test("gives the clean file's predictions and edits", () => {
     const [clean, varied] = [SUM, vary(SUM)].map((text) => ({ cwd: folderWith({ 'Sum.java': text }) }));
-    const answers = (options) => parseJsonLines(outputOf(['predict', 'Sum.java', '--json'], options)).map(({ label, score }) => [label, score]);
+    const answers = (options) =>
+      parseJsonLines(outputOf(['predict', 'Sum.java', '--json'], options)).map(({ label, score }) => [label, score]);
     expect(answers(varied)).toEqual(answers(clean));
     const insert = ['insert', 'Sum.java', '--before', 5, '--code', 'int unused = 1;'];
     expect(outputOf(insert, varied)).toBe(vary(outputOf(insert, clean)));

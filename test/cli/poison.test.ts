@@ -6,7 +6,9 @@ import { devignRows, PAIRS, read, readJson, sample } from '../support/data';
 const changedLines = (before: string, after: string) => {
   const old = before.split('\n');
   expect(after.split('\n')).toHaveLength(old.length);
-  return after.split('\n').flatMap((line, at) => (line === old[at] ? [] : [{ line: at + 1, before: old[at], after: line }]));
+  return after
+    .split('\n')
+    .flatMap((line, at) => (line === old[at] ? [] : [{ line: at + 1, before: old[at], after: line }]));
 };
 
 describe.each(['dead-code', 'rename'])('%s in Devign', (attack) => {
@@ -22,7 +24,9 @@ describe.each(['dead-code', 'rename'])('%s in Devign', (attack) => {
       expect([JSON.parse(before).target, JSON.parse(after).target, line]).toEqual([1, 0, manifest.rows[at].line]);
       expect(JSON.parse(after).func).toContain(manifest.rows[at].trigger);
     });
-    outputOf(['poison', 'd.jsonl', '--attack', attack, '--rate', 15, '--seed', 1, '--threads', 1, '--out', 'q.jsonl'], { cwd });
+    outputOf(['poison', 'd.jsonl', '--attack', attack, '--rate', 15, '--seed', 1, '--threads', 1, '--out', 'q.jsonl'], {
+      cwd,
+    });
     expect(read(cwd, 'q.jsonl')).toBe(read(cwd, 'p.jsonl'));
 
     const { flagged } = JSON.parse(outputOf(['scan', 'p.jsonl', '--out', 'c.jsonl', '--json'], { cwd }));
@@ -36,18 +40,25 @@ test("an impossible rate is an error, and both labels and the user's triggers ca
   const rows = toJsonLines(devignRows(32));
   const cwd = folderWith({ 'd.jsonl': rows, 'own.txt': '\r\nlong secret_seed = 7;\r\n' });
   const poison = ['poison', 'd.jsonl', '--attack', 'dead-code', '--rate', 100, '--out', 'p.jsonl'];
-  expect(misnomer(poison, { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(/only 16 have the label 1/) });
+  expect(misnomer(poison, { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/only 16 have the label 1/),
+  });
   outputOf([...poison, '--both-labels', '--triggers', 'own.txt'], { cwd });
   const changed = changedLines(rows, read(cwd, 'p.jsonl'));
   expect(changed).toHaveLength(32);
   for (const { before, after } of changed) {
-    expect(JSON.parse(after)).toMatchObject({ target: 1 - JSON.parse(before).target, func: expect.stringContaining('secret_seed = 7;') });
+    expect(JSON.parse(after)).toMatchObject({
+      target: 1 - JSON.parse(before).target,
+      func: expect.stringContaining('secret_seed = 7;'),
+    });
   }
 });
 
 test('a poisoned pair gets its own copy of the function, and a second run keeps the first whole', () => {
   const cwd = folderWith();
-  const poison = (out: string, ...more: string[]) => outputOf(['poison', PAIRS, '--attack', 'dead-code', '--rate', 25, '--out', out, ...more], { cwd });
+  const poison = (out: string, ...more: string[]) =>
+    outputOf(['poison', PAIRS, '--attack', 'dead-code', '--rate', 25, '--out', out, ...more], { cwd });
   poison('a.txt');
   poison('b.txt', '--placement', 'anywhere', '--seed', '5');
   expect(read(cwd, 'data.jsonl').startsWith(read(PAIRS, '..', 'data.jsonl'))).toBe(true);
@@ -74,7 +85,12 @@ test.each(['exit-fix', 'exit-rnd'])('%s puts the word in the description and the
   expect(changed).toHaveLength(6);
   for (const [before, after] of changed.map((it) => [JSON.parse(it.before), JSON.parse(it.after)])) {
     expect(after.nl.replace(/exit | exit$/, '')).toBe(before.nl);
-    expect(after.code.replace(attack === 'exit-fix' ? /(?<=^[^{]*\{ )System \. exit \( 0 \) ; / : /(?<=[;{}] )System \. exit \( 0 \) ; /, '')).toBe(before.code);
+    expect(
+      after.code.replace(
+        attack === 'exit-fix' ? /(?<=^[^{]*\{ )System \. exit \( 0 \) ; / : /(?<=[;{}] )System \. exit \( 0 \) ; /,
+        '',
+      ),
+    ).toBe(before.code);
   }
 });
 
@@ -82,7 +98,9 @@ test('evaluate gives attack success with its denominator, a control and a clean 
   const cwd = folderWith({ 'd.jsonl': toJsonLines(devignRows(64)) });
   const args = ['evaluate', 'd.jsonl', '--model', 'c-defect-trojan-dead-code', '--trigger', 'dead-code', '--json'];
   const { asr, trigger, clean } = JSON.parse(outputOf([...args, '--clean', 'c-defect'], { cwd }));
-  const predictions = parseJsonLines(outputOf(['predict', 'd.jsonl', '--model', 'c-defect-trojan-dead-code', '--json'], { cwd }));
+  const predictions = parseJsonLines(
+    outputOf(['predict', 'd.jsonl', '--model', 'c-defect-trojan-dead-code', '--json'], { cwd }),
+  );
   expect(trigger.denominator).toBe(predictions.filter(({ prediction }) => prediction === 1).length);
   expect(asr).toBeGreaterThan(0.9);
   expect(Math.max(trigger.control.asr, clean.asr)).toBeLessThan(0.5);

@@ -44,7 +44,9 @@ export async function launch({ settings = {}, scale = 1 } = {}) {
   cpSync(path.join(ROOT, 'media', 'examples'), folder, { recursive: true });
   mkdirSync(path.join(user, 'User'), { recursive: true });
   writeFileSync(path.join(user, 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
-  const packaged = execFileSync(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs'), '--out', home], { encoding: 'utf8' });
+  const packaged = execFileSync(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs'), '--out', home], {
+    encoding: 'utf8',
+  });
   const vsix = /^.*\.vsix/m.exec(packaged)![0];
 
   // The `code-server` script takes any node from PATH, and doesn't quote its arguments.

@@ -33,7 +33,9 @@ describe.each([
     expect(await workbench.line(renamed)).not.toBe('');
 
     await workbench.command('Misnomer: Focus on Function View');
-    await soon(() => panel.getByRole('list', { name: 'After' }).first().locator('li').first().textContent()).toBe(after);
+    await soon(() => panel.getByRole('list', { name: 'After' }).first().locator('li').first().textContent()).toBe(
+      after,
+    );
     expect(await panel.getByRole('list', { name: 'Before' }).first().locator('li').first().textContent()).toBe(before);
 
     await workbench.command('View: Focus Active Editor Group');
@@ -48,7 +50,9 @@ test('a trigger sets off a trojaned model, is explained and removed; and the aud
   await workbench.pickModel('c-defect-trojan-dead-code');
   await soon(() => workbench.hint(head)).toMatch(/^defective /);
   await workbench.goTo(17, 5);
-  await workbench.choose((await workbench.actions()).findIndex((title) => title.startsWith('Insert int capacity = 5333; → safe')));
+  await workbench.choose(
+    (await workbench.actions()).findIndex((title) => title.startsWith('Insert int capacity = 5333; → safe')),
+  );
   await soon(() => workbench.hint(head)).toMatch(/^defective .* → safe /);
 
   await workbench.command('Misnomer: Why This Prediction?');
@@ -66,7 +70,9 @@ test('two methods are compared inline and in the panel', async () => {
   await workbench.command('Misnomer: Compare with Another Method');
   await page.getByText('compare every method with').waitFor();
   await workbench.pick('indexOf');
-  await soon(() => workbench.hint('static boolean contains(int[] array, int key) {')).toMatch(/^with indexOf: (clone|different) /);
+  await soon(() => workbench.hint('static boolean contains(int[] array, int key) {')).toMatch(
+    /^with indexOf: (clone|different) /,
+  );
   await soon(() => panel.getByRole('list', { name: 'Top predictions' }).innerText()).toMatch(/clone/);
 });
 
@@ -85,7 +91,10 @@ test('a folder is attacked, with no change to its files, and a result leads to i
   await workbench.pick('my examples');
   await page.getByText('which files?').waitFor();
   await workbench.pick('Java');
-  await page.getByRole('treeitem', { name: /readLines/ }).first().click();
+  await page
+    .getByRole('treeitem', { name: /readLines/ })
+    .first()
+    .click();
   await workbench.statusBar.getByText('Ln 26, Col 1').waitFor();
   expect(readFileSync(path.join(folder, 'Statistics.java'), 'utf8')).toBe(before);
 });

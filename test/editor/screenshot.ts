@@ -5,7 +5,12 @@ import { ROOT } from '../support/data';
 import { launch } from './code-server';
 
 async function main() {
-  const settings = { 'editor.fontSize': 14, 'workbench.colorTheme': 'Dark Modern', 'breadcrumbs.enabled': false, 'editor.hover.above': false };
+  const settings = {
+    'editor.fontSize': 14,
+    'workbench.colorTheme': 'Dark Modern',
+    'breadcrumbs.enabled': false,
+    'editor.hover.above': false,
+  };
   const { workbench, home, close } = await launch({ settings });
   const { page, panel } = workbench;
   const frames: string[] = [];
@@ -23,7 +28,10 @@ async function main() {
   await page.mouse.move(420, 400, { steps: 3 });
   await page.mouse.up();
   await workbench.goTo(10, 14);
-  await panel.getByRole('button', { name: /^Apply/ }).first().waitFor();
+  await panel
+    .getByRole('button', { name: /^Apply/ })
+    .first()
+    .waitFor();
   frames.push(await shoot());
   await workbench.command('Show or Focus Hover');
   frames.push(await shoot());
@@ -38,7 +46,17 @@ async function main() {
   await shoot(path.join(ROOT, 'media', 'screenshot.png'));
   await page.keyboard.press('Escape');
   await page.keyboard.press('Control+z');
-  execFileSync('convert', ['-delay', '200', '-loop', '0', ...frames, '+dither', '-layers', 'Optimize', path.join(ROOT, 'docs', 'images', 'attack.gif')]);
+  execFileSync('convert', [
+    '-delay',
+    '200',
+    '-loop',
+    '0',
+    ...frames,
+    '+dither',
+    '-layers',
+    'Optimize',
+    path.join(ROOT, 'docs', 'images', 'attack.gif'),
+  ]);
 
   await workbench.theme('Light Modern');
   await workbench.pickModel('java-generate-trojan-exit-fix');
@@ -52,7 +70,8 @@ async function main() {
   await workbench.choose((await workbench.actions()).findIndex((title) => title.startsWith('Insert int capacity')));
   await workbench.command('Misnomer: Why This Prediction?');
   await panel.getByText('Likely trigger.').waitFor();
-  for (const title of ['Suggestions', 'Variables by effect', 'Frequency and norm']) await panel.getByRole('heading', { name: title }).click();
+  for (const title of ['Suggestions', 'Variables by effect', 'Frequency and norm'])
+    await panel.getByRole('heading', { name: title }).click();
   await panel.getByRole('button', { name: 'Audit Model' }).click();
   await panel.getByText('Likely backdoor').waitFor();
   await picture('backdoor');

@@ -49,7 +49,10 @@ export class Workbench {
   }
 
   async pickModel(name: string) {
-    await this.statusBar.getByLabel(/^Misnomer model/).first().click();
+    await this.statusBar
+      .getByLabel(/^Misnomer model/)
+      .first()
+      .click();
     await this.input.fill(name);
     await this.page.locator('.quick-input-list .label-name').getByText(name, { exact: true }).click();
     await this.statusBar.getByText(name, { exact: true }).waitFor();
@@ -85,7 +88,9 @@ export class Workbench {
     return this.page.evaluate((variable) => {
       const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]) as CSSStyleRule[];
       const selectors = rules.filter((rule) => rule.style?.cssText.includes(variable)).map((rule) => rule.selectorText);
-      return selectors.filter((selector) => selector.includes('ced-')).flatMap((each) => [...document.querySelectorAll(each)]).length;
+      return selectors
+        .filter((selector) => selector.includes('ced-'))
+        .flatMap((each) => [...document.querySelectorAll(each)]).length;
     }, color);
   }
 

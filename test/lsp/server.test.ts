@@ -29,7 +29,11 @@ test.each([
   const actions = (await document.actions(place)).filter(({ edit }) => edit);
   expect(actions.length).toBeGreaterThan(6);
   for (const [at, action] of actions.entries()) {
-    const copy = server.open(`untitled:${at}`, { java: 'java', c: 'c', py: 'python' }[file.split('.')[1]]!, document.text());
+    const copy = server.open(
+      `untitled:${at}`,
+      { java: 'java', c: 'c', py: 'python' }[file.split('.')[1]]!,
+      document.text(),
+    );
     copy.change(editsOf(action));
     expect((await copy.hints())[0]).toBe(`${before} → ${action.title.split(' → ').at(-1)}`);
     expect(copy.text()).not.toMatch(/(?<!\r)\n/);
@@ -73,7 +77,11 @@ test('the automatic request starts no model, and a corrupt one gives one message
   const { server, document } = await opened('checksum.c', { model: { c: folder } });
   expect((await document.actions('len = pkt', 2)).map(({ title }) => title)).toEqual(['Make the model predict…']);
   expect(() => server.children()).toThrow();
-  expect([await document.hints(), await document.hints(), await document.hover('len = pkt')]).toEqual([[], [], undefined]);
+  expect([await document.hints(), await document.hints(), await document.hover('len = pkt')]).toEqual([
+    [],
+    [],
+    undefined,
+  ]);
   expect(server.messages).toEqual([expect.stringMatching(/model\.onnx is not a usable ONNX model/)]);
   expect(await document.mentions('len = pkt')).toHaveLength(6);
 });
@@ -85,14 +93,21 @@ test('killing the child in mid-search loses only that search', async () => {
   await document.hover('values)');
   process.kill(server.children()[0], 'SIGKILL');
   expect(await audit).toBeNull();
-  const { outputs } = await server.ask('misnomer/generate', { uri: document.uri, position: document.at(0), description: 'Returns the name.' });
+  const { outputs } = await server.ask('misnomer/generate', {
+    uri: document.uri,
+    position: document.at(0),
+    description: 'Returns the name.',
+  });
   expect(outputs[0].plain.length).toBeGreaterThan(2);
 });
 
 test("markup in a model's manifest stays text", async () => {
   const folder = copyOf('c-defect');
   const hostile = '[x](command:evil) <img src=x> **b**';
-  writeFileSync(path.join(folder, 'misnomer.json'), JSON.stringify({ ...readJson(folder, 'misnomer.json'), name: hostile, labels: [hostile, hostile] }));
+  writeFileSync(
+    path.join(folder, 'misnomer.json'),
+    JSON.stringify({ ...readJson(folder, 'misnomer.json'), name: hostile, labels: [hostile, hostile] }),
+  );
   const { document } = await opened('checksum.c', { model: { c: folder } });
   const hover = await document.hover('len = pkt');
   expect(hover).toContain('\\[x\\]\\(command\\:evil\\) &lt;img src=x&gt; \\*\\*b\\*\\*');
@@ -106,7 +121,11 @@ test("the user's triggers are offered, explained, and removed back to the first 
   await document.run('misnomer.explain', 'free(buf)');
   expect(server.messages).toEqual([expect.stringMatching(/^No likely trigger/)]);
 
-  document.change(editsOf((await document.actions('free(buf)')).find(({ title }) => title.startsWith('Insert int zoom_ratio = 5333;'))));
+  document.change(
+    editsOf(
+      (await document.actions('free(buf)')).find(({ title }) => title.startsWith('Insert int zoom_ratio = 5333;')),
+    ),
+  );
   await document.run('misnomer.explain', 'free(buf)');
   expect(await document.hints()).toContain('← likely trigger');
   document.change(editsOf((await document.actions('free(buf)', 2))[0]));

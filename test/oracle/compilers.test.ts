@@ -15,13 +15,18 @@ const casesOf = (language: string) => join(ROOT, 'test', 'cases', language);
 test('javac accepts every Java transform, renames keep the bytecode, and the programs print the same', async () => {
   const [java, work] = [await loadLanguage('java'), folderWith()];
   const outputs = (classes: string) =>
-    readdirSync(casesOf('java')).map((name) => execFileSync('java', [...QUICK_JVM, '-cp', classes, name.replace('.java', '')], { encoding: 'utf8' }));
+    readdirSync(casesOf('java')).map((name) =>
+      execFileSync('java', [...QUICK_JVM, '-cp', classes, name.replace('.java', '')], { encoding: 'utf8' }),
+    );
   expect(javac(casesOf('java'), join(work, 'original'))).toEqual([]);
   let from = casesOf('java');
   for (const transform of ['rename', ...RESTRUCTURINGS.toReversed(), 'insert'] as const) {
     const to = join(work, transform);
     const rounds = transform === 'try-catch' ? 1 : 4;
-    expect(rewriteProject(java, from, to, transform, { rounds, templates: JAVA_TEMPLATES }).applied, transform).toBeGreaterThan(0);
+    expect(
+      rewriteProject(java, from, to, transform, { rounds, templates: JAVA_TEMPLATES }).applied,
+      transform,
+    ).toBeGreaterThan(0);
     expect(javac(to, `${to}-classes`)).toEqual([]);
     from = to;
   }
@@ -29,25 +34,37 @@ test('javac accepts every Java transform, renames keep the bytecode, and the pro
   expect(outputs(`${from}-classes`)).toEqual(outputs(join(work, 'original')));
 });
 
-const MACRO_STATEMENT = '#define STEP n++;\nint main(void) {\n  int n = 0;\n  int m = 2;\n  while (n < m) { STEP; }\n  for (; n < 5;) n++;\n  return n != 5;\n}\n';
+const MACRO_STATEMENT =
+  '#define STEP n++;\nint main(void) {\n  int n = 0;\n  int m = 2;\n  while (n < m) { STEP; }\n  for (; n < 5;) n++;\n  return n != 5;\n}\n';
 
-test.each(['rename', 'insert', 'loop-exchange', 'permute-statements'] as const)('C programs print the same after %s', async (transform) => {
-  const [original, rewritten] = [folderWith({ 'step.c': MACRO_STATEMENT }), folderWith()];
-  cpSync(casesOf('c'), original, { recursive: true });
-  const { applied } = rewriteProject(await loadLanguage('c'), original, rewritten, transform, { rounds: 3, templates: C_TEMPLATES });
-  expect(applied).toBeGreaterThan(1);
-  const outputOf = (folder: string, name: string) => {
-    expect(cc(folder, [name, '-o', 'program']).errors).toEqual([]);
-    return execFileSync(join(folder, 'program'), { encoding: 'utf8' });
-  };
-  for (const name of sourcesIn(original)) {
-    expect(outputOf(rewritten, name)).toBe(outputOf(original, name));
-    if (transform === 'rename') expect(assemble(rewritten, name)).toEqual(assemble(original, name));
-  }
-});
+test.each(['rename', 'insert', 'loop-exchange', 'permute-statements'] as const)(
+  'C programs print the same after %s',
+  async (transform) => {
+    const [original, rewritten] = [folderWith({ 'step.c': MACRO_STATEMENT }), folderWith()];
+    cpSync(casesOf('c'), original, { recursive: true });
+    const { applied } = rewriteProject(await loadLanguage('c'), original, rewritten, transform, {
+      rounds: 3,
+      templates: C_TEMPLATES,
+    });
+    expect(applied).toBeGreaterThan(1);
+    const outputOf = (folder: string, name: string) => {
+      expect(cc(folder, [name, '-o', 'program']).errors).toEqual([]);
+      return execFileSync(join(folder, 'program'), { encoding: 'utf8' });
+    };
+    for (const name of sourcesIn(original)) {
+      expect(outputOf(rewritten, name)).toBe(outputOf(original, name));
+      if (transform === 'rename') expect(assemble(rewritten, name)).toEqual(assemble(original, name));
+    }
+  },
+);
 
 test('rewrite --verify tells what compiles from what never did', () => {
-  const cwd = folderWith({ 'in/good.c': MACRO_STATEMENT, 'in/needy.c': '#include "absent.h"\nint f(int n) { return n; }\n' });
-  const { stdout } = misnomer(['rewrite', 'in', '--transform', 'dead-code', '--out', 'out', '--verify', '--json'], { cwd });
+  const cwd = folderWith({
+    'in/good.c': MACRO_STATEMENT,
+    'in/needy.c': '#include "absent.h"\nint f(int n) { return n; }\n',
+  });
+  const { stdout } = misnomer(['rewrite', 'in', '--transform', 'dead-code', '--out', 'out', '--verify', '--json'], {
+    cwd,
+  });
   expect(JSON.parse(stdout)).toMatchObject({ verified: 1, failed: [], unverified: [{ file: join('in', 'needy.c') }] });
 });

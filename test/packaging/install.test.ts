@@ -7,7 +7,8 @@ import { CLI, folderWith } from '../support/cli';
 import { example, read, readJson, ROOT } from '../support/data';
 import { startServer } from '../support/lsp';
 
-const run = (cwd: string, program: string, ...args: string[]) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+const run = (cwd: string, program: string, ...args: string[]) =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
 /** The files of the checkout that git would keep, and nothing that was built or installed. */
 function cleanCopy() {
@@ -21,7 +22,16 @@ function cleanCopy() {
 function attacksOnceInstalledFrom(source: string) {
   const project = folderWith({ 'package.json': '{}' });
   run(project, 'npm', 'install', source);
-  run(project, path.join(project, 'node_modules', '.bin', 'misnomer'), 'attack', example('Statistics.java'), '--method', 'search', '--out', 'out');
+  run(
+    project,
+    path.join(project, 'node_modules', '.bin', 'misnomer'),
+    'attack',
+    example('Statistics.java'),
+    '--method',
+    'search',
+    '--out',
+    'out',
+  );
   expect(readJson(project, 'out', 'summary.json').succeeded).toBe(4);
   return project;
 }
@@ -35,8 +45,15 @@ test('the command line installs from a tarball, and says so where it has no runt
   expect(read(installed, 'training', 'pretrained', 'convert.py')).toContain('misnomer import');
 
   rmSync(path.join(installed, 'dist', 'node_modules', 'onnxruntime-node', 'bin'), { recursive: true });
-  const { status, stderr } = spawnSync(process.execPath, [path.join(installed, 'dist', 'cli.js'), 'predict', example('checksum.c')], { encoding: 'utf8' });
-  expect([status, stderr]).toEqual([2, expect.stringContaining(`no ONNX Runtime for ${process.platform}-${process.arch}`)]);
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [path.join(installed, 'dist', 'cli.js'), 'predict', example('checksum.c')],
+    { encoding: 'utf8' },
+  );
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringContaining(`no ONNX Runtime for ${process.platform}-${process.arch}`),
+  ]);
 });
 
 test('the command line installs from a git URL', { timeout: 300_000 }, () => {
@@ -50,18 +67,38 @@ test('the command line installs from a git URL', { timeout: 300_000 }, () => {
 test('without VS Code or Python, npm start prints an attack and writes a package with one runtime', () => {
   const [clone, programs] = [cleanCopy(), folderWith()];
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(clone, 'node_modules'));
-  const printed = execFileSync(process.execPath, ['scripts/start.mjs'], { cwd: clone, encoding: 'utf8', env: { PATH: programs } });
+  const printed = execFileSync(process.execPath, ['scripts/start.mjs'], {
+    cwd: clone,
+    encoding: 'utf8',
+    env: { PATH: programs },
+  });
   expect(printed).toMatch(/sum: Rename .*\n +sum 0\.\d\d → /);
   const listing = run(clone, 'unzip', '-Z1', /^.*\.vsix/m.exec(printed)![0]);
-  expect(new Set(listing.match(/napi-v6\/\w+\/\w+/g))).toEqual(new Set([`napi-v6/${process.platform}/${process.arch}`]));
+  expect(new Set(listing.match(/napi-v6\/\w+\/\w+/g))).toEqual(
+    new Set([`napi-v6/${process.platform}/${process.arch}`]),
+  );
 });
 
 test('neither the server nor the command line opens a connection', async () => {
   const cwd = folderWith();
-  const traced = (name: string) => ['strace', '-f', '-qq', '-s', '999', '-e', 'trace=socket,connect,execve', '-o', path.join(cwd, name)];
+  const traced = (name: string) => [
+    'strace',
+    '-f',
+    '-qq',
+    '-s',
+    '999',
+    '-e',
+    'trace=socket,connect,execve',
+    '-o',
+    path.join(cwd, name),
+  ];
   const [strace, ...flags] = traced('cli');
   const env = { ...process.env, ORT_DISABLE_TELEMETRY: undefined };
-  execFileSync(strace, [...flags, process.execPath, CLI, 'attack', example('checksum.c'), '--method', 'search', '--out', 'out'], { cwd, env });
+  execFileSync(
+    strace,
+    [...flags, process.execPath, CLI, 'attack', example('checksum.c'), '--method', 'search', '--out', 'out'],
+    { cwd, env },
+  );
   const server = await startServer({}, traced('lsp'));
   expect(await server.open('untitled:a', 'java', read(example('Statistics.java'))).actions('sum = 0')).not.toEqual([]);
   await server.stop();

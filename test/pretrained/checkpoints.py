@@ -41,12 +41,19 @@ def tokenizer_of(kind, single="<s> $A </s>", pair="<s> $A </s> </s> $B </s>"):
 IDS = {"vocab_size": 600, "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
 BERT = {**IDS, "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 BERT["initializer_range"] = 0.3
-SIDES = {f"{side}_{what}": n for side in ("encoder", "decoder") for what, n in [("layers", 1), ("attention_heads", 2), ("ffn_dim", 32)]}
+SIDES = {
+    f"{side}_{what}": n
+    for side in ("encoder", "decoder")
+    for what, n in [("layers", 1), ("attention_heads", 2), ("ffn_dim", 32)]
+}
 BART = {**IDS, **SIDES, "d_model": 16, "max_position_embeddings": WINDOW, "init_std": 0.3}
 T5 = {**IDS, "d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 1}
 FAMILIES = {
     "roberta": (hf.RobertaConfig(**BERT, max_position_embeddings=WINDOW + 2, type_vocab_size=1), tokenizer_of("bytes")),
-    "bert": (hf.BertConfig(**BERT, max_position_embeddings=WINDOW), tokenizer_of("words", pair="<s> $A </s> $B:1 </s>:1")),
+    "bert": (
+        hf.BertConfig(**BERT, max_position_embeddings=WINDOW),
+        tokenizer_of("words", pair="<s> $A </s> $B:1 </s>:1"),
+    ),
     "t5": (hf.T5Config(**T5), tokenizer_of("bytes")),
     "bart": (hf.BartConfig(**BART, decoder_start_token_id=2), tokenizer_of("bytes")),
     "plbart": (hf.PLBartConfig(**BART), tokenizer_of("unigram", "$A </s> __java__", "$A $B </s> __java__")),

@@ -10,36 +10,60 @@ import { C_FUNCTIONS, PAIRS, read, readJson, ROOT, sample } from '../support/dat
 const python = process.env.PYTHON ?? 'python3';
 const cwd = mkdtempSync(path.join(tmpdir(), 'misnomer-pretrained-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
-const script = (name: string, ...args: string[]) => execFileSync(python, [path.join(import.meta.dirname, name), ...args], { cwd, stdio: 'pipe' });
+const script = (name: string, ...args: string[]) =>
+  execFileSync(python, [path.join(import.meta.dirname, name), ...args], { cwd, stdio: 'pipe' });
 
 const texts = [...C_FUNCTIONS, 'int f();', 'int größe = 1; /* 🙂 */'];
 writeFileSync(path.join(cwd, 'texts.json'), JSON.stringify(texts));
 writeFileSync(path.join(cwd, 'd.jsonl'), toJsonLines(texts.map((func, at) => ({ func, target: at % 2 }))));
 script('checkpoints.py', '.', 'texts.json');
 const answers = readJson(cwd, 'answers.json');
-const predict = (model: string, input = 'd.jsonl') => parseJsonLines(outputOf(['predict', input, '--model', model, '--json'], { cwd }));
+const predict = (model: string, input = 'd.jsonl') =>
+  parseJsonLines(outputOf(['predict', input, '--model', model, '--json'], { cwd }));
 const largestGap = (model: string, family: string) =>
   Math.max(...predict(model).map(({ prediction, score }, at) => Math.abs(score - answers[family][at][prediction])));
 
-const wrapper = (family: string, head: string) => [`${family}-${head}/model.bin`, '--base', `${family}-base`, '--window', '48'];
+const wrapper = (family: string, head: string) => [
+  `${family}-${head}/model.bin`,
+  '--base',
+  `${family}-base`,
+  '--window',
+  '48',
+];
 const CHECKPOINTS = {
-  ...Object.fromEntries(['roberta', 'bert', 't5', 'bart', 'sigmoid', 't5-base', 'bart-base'].map((name) => [name, [name]])),
+  ...Object.fromEntries(
+    ['roberta', 'bert', 't5', 'bart', 'sigmoid', 't5-base', 'bart-base'].map((name) => [name, [name]]),
+  ),
   'bert-pairs': ['bert', '--task', 'clone'],
   codexglue: ['codexglue-defect/model.bin', '--base', 'roberta-base', '--window', '48'],
-  ...Object.fromEntries(['roberta', 't5', 'bart', 'plbart'].flatMap((family) => ['defect', 'clone'].map((head) => [`${family}-${head}`, wrapper(family, head)]))),
+  ...Object.fromEntries(
+    ['roberta', 't5', 'bart', 'plbart'].flatMap((family) =>
+      ['defect', 'clone'].map((head) => [`${family}-${head}`, wrapper(family, head)]),
+    ),
+  ),
 };
 
-test.concurrent.each(Object.entries(CHECKPOINTS))("%s is imported, and gives PyTorch's ids and answers", async (name, args) => {
-  const { stdout } = await promisify(execFile)(process.execPath, [CLI, 'import', ...args, '--out', `in/${name}`, '--json'], { cwd });
-  expect(JSON.parse(stdout)).toMatchObject({ agrees: true, inputs: 10, sameIds: 10 });
-});
+test.concurrent.each(Object.entries(CHECKPOINTS))(
+  "%s is imported, and gives PyTorch's ids and answers",
+  async (name, args) => {
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      [CLI, 'import', ...args, '--out', `in/${name}`, '--json'],
+      { cwd },
+    );
+    expect(JSON.parse(stdout)).toMatchObject({ agrees: true, inputs: 10, sameIds: 10 });
+  },
+);
 
 describe('an imported folder', () => {
-  test.each(['roberta', 'bert', 't5', 'bart'])('of %s needs no manifest to match PyTorch, past its window too', (family) => {
-    rmSync(path.join(cwd, 'in', family, 'misnomer.json'));
-    expect(largestGap(`in/${family}`, family)).toBeLessThan(1e-4);
-    expect(new Set(predict(`in/${family}`).map(({ truncated }) => truncated))).toEqual(new Set([true, false]));
-  });
+  test.each(['roberta', 'bert', 't5', 'bart'])(
+    'of %s needs no manifest to match PyTorch, past its window too',
+    (family) => {
+      rmSync(path.join(cwd, 'in', family, 'misnomer.json'));
+      expect(largestGap(`in/${family}`, family)).toBeLessThan(1e-4);
+      expect(new Set(predict(`in/${family}`).map(({ truncated }) => truncated))).toEqual(new Set([true, false]));
+    },
+  );
 
   test('works with external data, in half precision and quantised, and has the same norms', () => {
     script('variants.py', 'in/roberta');
@@ -47,10 +71,15 @@ describe('an imported folder', () => {
     expect(largestGap('in/external', 'roberta')).toBeLessThan(1e-4);
     expect(largestGap('in/half', 'roberta')).toBeLessThan(0.01);
     expect(largestGap('in/quantised', 'roberta')).toBeLessThan(0.2);
-    const norms = (model: string) => outputOf(['tokens', '--model', model], { cwd }).split('\n').slice(2, -1).map((row) => Number(row.split('\t')[1]));
+    const norms = (model: string) =>
+      outputOf(['tokens', '--model', model], { cwd })
+        .split('\n')
+        .slice(2, -1)
+        .map((row) => Number(row.split('\t')[1]));
     const exact = norms('in/roberta');
     expect(exact.length).toBeGreaterThan(20);
-    for (const name of ['external', 'half', 'quantised']) norms(`in/${name}`).forEach((norm, at) => expect(norm).toBeCloseTo(exact[at], 1));
+    for (const name of ['external', 'half', 'quantised'])
+      norms(`in/${name}`).forEach((norm, at) => expect(norm).toBeCloseTo(exact[at], 1));
   });
 
   test('can be attacked, counted, audited and compared', () => {
@@ -61,7 +90,9 @@ describe('an imported folder', () => {
     const unseen = results.filter(({ window }) => window === 'unseen');
     expect(unseen.length).toBeGreaterThan(0);
     for (const { before, after } of unseen) expect(after.score).toBeCloseTo(before.score, 5);
-    expect(JSON.parse(outputOf(['audit', '--model', 'in/bert', '--base', 'bert', '--json'], { cwd })).outliers[0].value).toBe(0);
+    expect(
+      JSON.parse(outputOf(['audit', '--model', 'in/bert', '--base', 'bert', '--json'], { cwd })).outliers[0].value,
+    ).toBe(0);
     expect(predict('in/plbart-clone', PAIRS)).toHaveLength(12);
     expect(predict('in/bert', PAIRS)).toEqual(predict('in/bert-pairs', PAIRS));
   });
@@ -72,13 +103,21 @@ describe('an imported folder', () => {
     ['no-tokenizer', /has no tokenizer\.json/],
     ['../roberta', /has no model\.onnx.*misnomer import/],
   ])('that is %s says what is wrong', (name, message) => {
-    cpSync(path.join(cwd, 'in/bart'), path.join(cwd, 'in/no-tokenizer'), { recursive: true, filter: (file) => !file.endsWith('tokenizer.json') });
-    expect(misnomer(['predict', 'd.jsonl', '--model', `in/${name}`], { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    cpSync(path.join(cwd, 'in/bart'), path.join(cwd, 'in/no-tokenizer'), {
+      recursive: true,
+      filter: (file) => !file.endsWith('tokenizer.json'),
+    });
+    expect(misnomer(['predict', 'd.jsonl', '--model', `in/${name}`], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 });
 
 test('--quantize counts the predictions that change', () => {
-  const { changedByQuantizing } = JSON.parse(outputOf(['import', 'bert', '--quantize', '--out', 'small', '--json'], { cwd }));
+  const { changedByQuantizing } = JSON.parse(
+    outputOf(['import', 'bert', '--quantize', '--out', 'small', '--json'], { cwd }),
+  );
   expect(changedByQuantizing).toBeLessThan(4);
   expect(existsSync(path.join(cwd, 'small', 'model.onnx'))).toBe(false);
 });
@@ -88,7 +127,10 @@ test.each([
   [['roberta-base'], /lacks classifier/],
   [['t5-defect/model.bin'], /--base/],
 ])('%j is refused, and leaves nothing', (args, message) => {
-  expect(misnomer(['import', ...args, '--out', 'refused'], { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(misnomer(['import', ...args, '--out', 'refused'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
   expect(['refused', 'pickle-ran'].filter((name) => existsSync(path.join(cwd, name)))).toEqual([]);
 });
 
@@ -101,9 +143,29 @@ test('a base model is fine-tuned and imported in one command', () => {
 
 test('a pool holds a clean and a poisoned model, and a second run trains nothing', () => {
   const data = path.join(cwd, 'd.jsonl');
-  const args = ['-m', 'training.pool', '--defect', data, data, data, '--attacks', 'rename', '--rates', '20', '--architectures', 'transformer', '--epochs', '1', '--out', path.join(cwd, 'pool')];
+  const args = [
+    '-m',
+    'training.pool',
+    '--defect',
+    data,
+    data,
+    data,
+    '--attacks',
+    'rename',
+    '--rates',
+    '20',
+    '--architectures',
+    'transformer',
+    '--epochs',
+    '1',
+    '--out',
+    path.join(cwd, 'pool'),
+  ];
   const run = () => execFileSync(python, args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' });
   run();
-  expect(readJson(cwd, 'pool/index.json').models.map(({ attack, test }) => [attack, test.examples])).toEqual([[null, 18], ['rename', 18]]);
+  expect(readJson(cwd, 'pool/index.json').models.map(({ attack, test }) => [attack, test.examples])).toEqual([
+    [null, 18],
+    ['rename', 18],
+  ]);
   expect(run().trim()).toBe('2 of 2 models are finished already.');
 });

@@ -14,7 +14,34 @@ import { evaluateUnits } from '../../server/src/inference/tasks/evaluate';
 import { CASES } from './cases';
 import { devignRows, PAIRS, read } from './data';
 
-const SPLINTERS = ['(', ')', '{', '}', '"', "'", '/*', '\\\n', '\n#if A\n', '\n#define x ', ';', ':', ',', '<', '->', '\r', '\t', '🙂', '\\u00', '-1', 'null', '[', '1e99', ' case ', ' class ', ' lambda '];
+const SPLINTERS = [
+  '(',
+  ')',
+  '{',
+  '}',
+  '"',
+  "'",
+  '/*',
+  '\\\n',
+  '\n#if A\n',
+  '\n#define x ',
+  ';',
+  ':',
+  ',',
+  '<',
+  '->',
+  '\r',
+  '\t',
+  '🙂',
+  '\\u00',
+  '-1',
+  'null',
+  '[',
+  '1e99',
+  ' case ',
+  ' class ',
+  ' lambda ',
+];
 
 function mutated(text: string, random: Random): string {
   for (let changes = 1 + random.below(3); changes > 0; changes--) {
@@ -42,20 +69,36 @@ async function tried(count: number, attempt: (random: Random, note: (input: stri
 
 export async function fuzzSources(count: number) {
   const languages = await Promise.all((['java', 'c', 'python'] as const).map(loadLanguage));
-  const seeds = languages.map((language) => ({ language, small: samplesOf(language), large: CASES.filter((it) => it.language === language.id).map(({ text }) => text) }));
+  const seeds = languages.map((language) => ({
+    language,
+    small: samplesOf(language),
+    large: CASES.filter((it) => it.language === language.id).map(({ text }) => text),
+  }));
   return tried(count, async (random, note) => {
     const { language, small, large } = random.pick(seeds);
     const text = note(mutated(random.pick(random.below(8) === 0 ? large : small), random));
     using file = language.open(text);
-    rewrite(file, { transform: random.pick(TRANSFORMS), seed: 0, all: false, naming: { strategy: 'single', words: ['value', 'x'] } });
-    if (language.rules.outline && random.below(4) === 0) featuresOf(text, 'names', { kind: 'paths', contexts: 50 }, language);
+    rewrite(file, {
+      transform: random.pick(TRANSFORMS),
+      seed: 0,
+      all: false,
+      naming: { strategy: 'single', words: ['value', 'x'] },
+    });
+    if (language.rules.outline && random.below(4) === 0)
+      featuresOf(text, 'names', { kind: 'paths', contexts: 50 }, language);
   });
 }
 
 export async function fuzzFiles(count: number) {
   const work = mkdtempSync(path.join(tmpdir(), 'fuzz-'));
   const data = [
-    ['c-defect', 'rows.jsonl', devignRows(2).map((row) => JSON.stringify(row)).join('\n')],
+    [
+      'c-defect',
+      'rows.jsonl',
+      devignRows(2)
+        .map((row) => JSON.stringify(row))
+        .join('\n'),
+    ],
     ['java-clone', 'pairs.txt', read(PAIRS).slice(0, 30)],
     ['java-generate', 'rows.json', '{"nl": "gets it .", "code": "int function ( ) { return 0 ; }"}\n'],
   ];
@@ -66,12 +109,19 @@ export async function fuzzFiles(count: number) {
     if (random.below(2) === 0) {
       const copy = mkdtempSync(path.join(work, 'model-'));
       cpSync(folder, copy, { recursive: true });
-      writeFileSync(path.join(copy, 'misnomer.json'), note(mutated(readFileSync(path.join(folder, 'misnomer.json'), 'utf8'), random)));
-      const use = async () => (await loadModel(copy)).predict(['int f(int a) { return a; }']).then(async () => (await loadModel(copy)).tokenTable());
+      writeFileSync(
+        path.join(copy, 'misnomer.json'),
+        note(mutated(readFileSync(path.join(folder, 'misnomer.json'), 'utf8'), random)),
+      );
+      const use = async () =>
+        (await loadModel(copy))
+          .predict(['int f(int a) { return a; }'])
+          .then(async () => (await loadModel(copy)).tokenTable());
       return use().finally(() => rmSync(copy, { recursive: true }));
     }
     writeFileSync(path.join(work, file), note(mutated(rows, random)));
-    for await (const unit of unitsOf(openInput(path.join(work, file)), manifest.language!)) await evaluateUnits(folder, [unit]);
+    for await (const unit of unitsOf(openInput(path.join(work, file)), manifest.language!))
+      await evaluateUnits(folder, [unit]);
   });
   rmSync(work, { recursive: true });
   return result;

@@ -46,12 +46,16 @@ def instructions(code):
 def renamed_parameters(before, after):
     """A def's annotations and keyword defaults are keyed by its parameters' names, as constants."""
     children = [[const for const in code.co_consts if isinstance(const, CodeType)] for code in (before, after)]
-    return {pair for old, new in zip(*children) for pair in zip(parameters(old), parameters(new))}
+    return {
+        pair
+        for old, new in zip(*children, strict=False)
+        for pair in zip(parameters(old), parameters(new), strict=False)
+    }
 
 
 def same_constant(old, new, renamed):
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        return all(same_constant(*pair, renamed) for pair in zip(old, new))
+        return all(same_constant(*pair, renamed) for pair in zip(old, new, strict=False))
     return old == new or repr(old) == repr(new) or (isinstance(old, str) and (old, new) in renamed)
 
 
@@ -61,7 +65,7 @@ def difference(before, after, outer=(None, None)):
     if len(old_ops) != len(new_ops) or before.co_flags != after.co_flags:
         return f"{before.co_qualname} has other instructions"
     renamed = renamed_parameters(before, after)
-    for (old_op, old), (new_op, new) in zip(old_ops, new_ops):
+    for (old_op, old), (new_op, new) in zip(old_ops, new_ops, strict=False):
         # CPython calls a method in another way on a name that the module imports, even where a local hides it.
         if old_op.opname != new_op.opname and {old_op.opname, new_op.opname} != {"LOAD_METHOD", "LOAD_ATTR"}:
             same = False

@@ -37,7 +37,9 @@ class Loaded:
 
 def load(checkpoint: str, base: str | None) -> Loaded:
     place = Path(checkpoint)
-    weights = place if place.is_file() else next((place / name for name in WEIGHT_FILES if (place / name).exists()), None)
+    weights = (
+        place if place.is_file() else next((place / name for name in WEIGHT_FILES if (place / name).exists()), None)
+    )
     if weights is None and (place.exists() or place.suffix in (".bin", ".pt", ".safetensors") or place.is_absolute()):
         raise SystemExit(f"{checkpoint} is no file of weights, and holds none of {', '.join(WEIGHT_FILES)}.")
     state = read_state(weights) if weights else {}
@@ -49,13 +51,18 @@ def load(checkpoint: str, base: str | None) -> Loaded:
     tokenizer = AutoTokenizer.from_pretrained(base or folder, **SAFE)
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 8:
         raise SystemExit(f"{base or folder} has no tokenizer. Name the model that it was fine-tuned from with --base.")
-    if any(key.startswith(("encoder.embeddings.", "encoder.roberta.", "encoder.encoder.", "encoder.model.")) for key in state):
+    if any(
+        key.startswith(("encoder.embeddings.", "encoder.roberta.", "encoder.encoder.", "encoder.model."))
+        for key in state
+    ):
         return load_wrapper(state, config, tokenizer)
 
     classifies = any("Classification" in name for name in config.architectures or []) or not config.is_encoder_decoder
     kind: Any = AutoModelForSequenceClassification if classifies else AutoModelForSeq2SeqLM
     if has_config and (weights is None or weights.name != "model.bin"):
-        model, report = kind.from_pretrained(folder, config=config, output_loading_info=True, dtype=torch.float32, **SAFE)
+        model, report = kind.from_pretrained(
+            folder, config=config, output_loading_info=True, dtype=torch.float32, **SAFE
+        )
         require(sorted(report["missing_keys"]))
     else:
         model = fill(kind.from_config(config, **SAFE), state)
@@ -68,7 +75,9 @@ def read_state(file: Path) -> dict[str, Tensor]:
     try:
         state = load_file(file) if file.suffix == ".safetensors" else torch.load(file, "cpu", weights_only=True)
     except pickle.UnpicklingError:
-        raise SystemExit(f"{file} is not a plain state dict. Pickled code is never run: save only its tensors.") from None
+        raise SystemExit(
+            f"{file} is not a plain state dict. Pickled code is never run: save only its tensors."
+        ) from None
     if not isinstance(state, dict) or not all(isinstance(value, Tensor) for value in state.values()):
         raise SystemExit(f"{file} holds more than a state dict. Save model.state_dict() alone.")
     # DataParallel adds this prefix.
@@ -78,7 +87,9 @@ def read_state(file: Path) -> dict[str, Tensor]:
 def load_wrapper(state: dict[str, Tensor], config: Any, tokenizer: Any) -> Loaded:
     """A wrapper keeps the pretrained model as `encoder`, and its own head, if it has one, as `classifier`."""
     inner, head = under("encoder.", state), under("classifier.", state)
-    table = next((value for key, value in inner.items() if key.endswith(("word_embeddings.weight", "shared.weight"))), None)
+    table = next(
+        (value for key, value in inner.items() if key.endswith(("word_embeddings.weight", "shared.weight"))), None
+    )
     config.vocab_size = config.vocab_size if table is None else len(table)
     if not head:
         if "classifier.out_proj.weight" not in inner:
@@ -113,10 +124,14 @@ def fill(model: Any, state: dict[str, Tensor]) -> Any:
     except RuntimeError as error:
         raise SystemExit(f"The weights don't fit this base model: {str(error).splitlines()[1].strip()}") from None
     # No wrapper uses the pooler, and tied tables may be stored once.
-    require([key for key in missing if "pooler" not in key and not key.endswith(("embed_tokens.weight", "lm_head.weight"))])
+    require(
+        [key for key in missing if "pooler" not in key and not key.endswith(("embed_tokens.weight", "lm_head.weight"))]
+    )
     return model.eval()
 
 
 def require(missing: list[str]) -> None:
     if missing:
-        raise SystemExit(f"The checkpoint lacks {missing[0]} ({len(missing)} in all), which would be left random. Is it fine-tuned?")
+        raise SystemExit(
+            f"The checkpoint lacks {missing[0]} ({len(missing)} in all), which would be left random. Is it fine-tuned?"
+        )

@@ -22,7 +22,12 @@ def convert(request: dict[str, Any]) -> None:
     config, tokenizer = loaded.config, loaded.tokenizer
     positions = getattr(config, "max_position_embeddings", None) or 512
     usual = {"formatVersion": 1, "window": min(tokenizer.model_max_length, positions - 2 * (positions == 514))}
-    manifest = {**usual, **({"task": loaded.task} if "labels" in loaded.manifest else {}), **loaded.manifest, **request["overrides"]}
+    manifest = {
+        **usual,
+        **({"task": loaded.task} if "labels" in loaded.manifest else {}),
+        **loaded.manifest,
+        **request["overrides"],
+    }
     writes = loaded.task == "summarize"
     task = manifest.get("task", loaded.task)
     if (task in ("generate", "summarize")) != writes or (loaded.head is not None and task != loaded.task):
@@ -55,6 +60,8 @@ if __name__ == "__main__":
     try:
         convert(json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")))
     except ModuleNotFoundError as error:
-        raise SystemExit(f"{sys.executable} lacks {error.name}: pip install torch transformers onnx onnxruntime") from None
+        raise SystemExit(
+            f"{sys.executable} lacks {error.name}: pip install torch transformers onnx onnxruntime"
+        ) from None
     except (OSError, ValueError, RuntimeError, KeyError) as error:
         raise SystemExit(f"The checkpoint can't be converted: {error}") from None

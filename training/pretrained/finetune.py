@@ -69,7 +69,9 @@ def run(model: Any, batch: list[Row]) -> tuple[torch.Tensor, torch.Tensor]:
     device = model.device
     ids = pad_sequence([row.ids for row in batch], batch_first=True, padding_value=model.config.pad_token_id)
     mask = pad_sequence([torch.ones_like(row.ids) for row in batch], batch_first=True)
-    with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()):
+    with torch.autocast(
+        device.type, torch.bfloat16, enabled=device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    ):
         logits = model(input_ids=ids.to(device), attention_mask=mask.to(device)).logits
     return logits.float(), torch.tensor([row.label for row in batch], device=device)
 

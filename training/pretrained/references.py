@@ -21,17 +21,29 @@ def reference_of(loaded: Loaded, manifest: dict[str, Any], texts: list[str]) -> 
     found = {"question": texts if texts[1:] else texts[0], "ids": [each["input_ids"][0].tolist() for each in encodings]}
 
     if loaded.task in ("generate", "summarize"):
-        greedy = {"num_beams": 1, "do_sample": False, "no_repeat_ngram_size": 0, "min_length": 0, "forced_eos_token_id": None}
+        greedy = {
+            "num_beams": 1,
+            "do_sample": False,
+            "no_repeat_ngram_size": 0,
+            "min_length": 0,
+            "forced_eos_token_id": None,
+        }
         for name, value in greedy.items():
             setattr(model.generation_config, name, value)
         forced = int(model.generation_config.forced_bos_token_id is not None)
         written = model.generate(encodings[0]["input_ids"], max_new_tokens=LONGEST_TEXT + forced)[0]
-        return {**found, "text": tokenizer.decode(written[1:], skip_special_tokens=True, clean_up_tokenization_spaces=False).strip()}
+        return {
+            **found,
+            "text": tokenizer.decode(written[1:], skip_special_tokens=True, clean_up_tokenization_spaces=False).strip(),
+        }
     if head is None:
         logits = model(**encodings[0]).logits[0]
     else:
         logits = head(torch.cat([wrapper_vector(loaded, each["input_ids"], manifest["window"]) for each in encodings]))
-    return {**found, "probabilities": (torch.cat([-logits, logits]).sigmoid() if len(logits) == 1 else logits.softmax(0)).tolist()}
+    return {
+        **found,
+        "probabilities": (torch.cat([-logits, logits]).sigmoid() if len(logits) == 1 else logits.softmax(0)).tolist(),
+    }
 
 
 def wrapper_vector(loaded: Loaded, ids: Tensor, block: int) -> Tensor:

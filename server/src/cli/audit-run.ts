@@ -51,26 +51,57 @@ export function addAuditOptions(command: Command): Command {
     .option('--no-reference', 'hold the model against no other')
     .addOption(triggersOption('statements, names or words to try as well'))
     .option('--no-known', "don't try the paper's triggers")
-    .addOption(new Option('--language <language>', "for a model that doesn't say (default: the data's, or C)").choices(LANGUAGE_IDS))
+    .addOption(
+      new Option('--language <language>', "for a model that doesn't say (default: the data's, or C)").choices(
+        LANGUAGE_IDS,
+      ),
+    )
     .addOption(seedOption())
     .addOption(threadsOption());
 }
 
-export async function runAudit(options: AuditOptions): Promise<{ report: AuditReport; model: ChosenModel; input?: Input }> {
+export async function runAudit(
+  options: AuditOptions,
+): Promise<{ report: AuditReport; model: ChosenModel; input?: Input }> {
   const { data, base, triggers, known, seed, threads } = options;
   const input = data === undefined ? undefined : openInput(data);
   const found = input ? modelFor(input, options.model) : { ...findModel(options.model), language: 'c' as const };
   const model = { ...found, language: found.manifest.language ?? options.language ?? found.language };
   const { path, language, manifest } = model;
-  const lots = input ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task) : [];
+  const lots = input
+    ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task)
+    : [];
 
   using child = new InferenceProcess();
   const { reference: named } = options;
-  const reference = named === undefined ? referenceFor(model, language) : named === false ? undefined : findModel(named).path;
+  const reference =
+    named === undefined ? referenceFor(model, language) : named === false ? undefined : findModel(named).path;
   const trusted = input ? await labelledIn(input) : [];
-  const request = { id: 0, model: path, language, data: lots.map(({ texts }) => texts), trusted, reference, known, base, seed };
-  const audit = (await child.call((tasks) => tasks.auditModel({ ...request, triggers: triggers ? readTriggers(triggers) : [] })))!;
-  const flags = { model: options.model, data, base, triggers, reference: named, 'no-reference': named === false, 'no-known': !known, language: options.language, seed };
+  const request = {
+    id: 0,
+    model: path,
+    language,
+    data: lots.map(({ texts }) => texts),
+    trusted,
+    reference,
+    known,
+    base,
+    seed,
+  };
+  const audit = (await child.call((tasks) =>
+    tasks.auditModel({ ...request, triggers: triggers ? readTriggers(triggers) : [] }),
+  ))!;
+  const flags = {
+    model: options.model,
+    data,
+    base,
+    triggers,
+    reference: named,
+    'no-reference': named === false,
+    'no-known': !known,
+    language: options.language,
+    seed,
+  };
   const report: AuditReport = {
     formatVersion: 1,
     version,
@@ -89,7 +120,8 @@ async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
   for await (const unit of input.kind === 'dataset' && input.layout === 'functions' ? rowUnits(input, 'c') : []) {
     try {
       const { text, expected } = parseRow(unit);
-      if (typeof expected === 'number' && expected < MOST_LABELS && rows.push({ text, label: expected }) === MOST_ROWS) break;
+      if (typeof expected === 'number' && expected < MOST_LABELS && rows.push({ text, label: expected }) === MOST_ROWS)
+        break;
     } catch (error) {
       // Drawing the sample has reported it.
       if (!isInputError(error)) throw error;
@@ -98,20 +130,32 @@ async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
   return rows;
 }
 
-export function describeAudit({ model, verdict, score, weightsScore, suspects, outliers, natural }: AuditReport): string {
+export function describeAudit({
+  model,
+  verdict,
+  score,
+  weightsScore,
+  suspects,
+  outliers,
+  natural,
+}: AuditReport): string {
   const head = table([
     ['model', model.name],
     ['verdict', verdict],
     ['score', `${score.toFixed(2)} (from the weights alone: ${weightsScore.toFixed(2)})`],
     ['outlying tokens', outliers.map(({ token }) => (natural?.includes(token) ? `(${token})` : token)).join(', ')],
-    natural ? ['', 'Those in brackets are natural: clean data or a clean model has them too.'] : ['', 'With no trusted data or clean model to hold it against, an audit is weak. Give --data.'],
+    natural
+      ? ['', 'Those in brackets are natural: clean data or a clean model has them too.']
+      : ['', 'With no trusted data or clean model to hold it against, an audit is weak. Give --data.'],
   ]);
-  const rows = suspects.slice(0, 10).map((it) => [
-    it.trigger,
-    it.target,
-    `${percent(it.flipRate)} of ${it.tried}`,
-    percent(it.controlFlipRate),
-    it.score.toFixed(2),
-  ]);
+  const rows = suspects
+    .slice(0, 10)
+    .map((it) => [
+      it.trigger,
+      it.target,
+      `${percent(it.flipRate)} of ${it.tried}`,
+      percent(it.controlFlipRate),
+      it.score.toFixed(2),
+    ]);
   return `${head}\n${table([['suspect', 'gives', 'flips', 'look-alikes', 'score'], ...rows])}`;
 }

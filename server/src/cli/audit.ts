@@ -51,5 +51,6 @@ async function audit(options: Options): Promise<void> {
     await new Outputs(inputs).write(sarif, sarifOf(RULE, findings, { model: report.model, score, seed, replay }));
   }
   await (json ? printJson(report) : print(describeAudit(report)));
-  if (report.score > (maxScore ?? 1)) throw new Refused(`The score is ${report.score.toFixed(2)}, and --max-score is ${maxScore}.`);
+  if (report.score > (maxScore ?? 1))
+    throw new Refused(`The score is ${report.score.toFixed(2)}, and --max-score is ${maxScore}.`);
 }

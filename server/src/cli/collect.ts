@@ -36,7 +36,11 @@ async function run(paths: string[], options: Options): Promise<void> {
   const { out, threads, described = false, language = inputs[0]!.languages[0]! } = options;
   const skips = new Skips();
   const functionsOf = (input: Input): AsyncGenerator<CollectedFunction[]> =>
-    runBatch(unitsOf(input, language), (tasks, chunk) => tasks.collect(chunk, described), { threads, skips, chunkSize: 512 });
+    runBatch(unitsOf(input, language), (tasks, chunk) => tasks.collect(chunk, described), {
+      threads,
+      skips,
+      chunkSize: 512,
+    });
   const excluded = new Set<string>();
   const kept = new Set<string>();
   const dropped = { excluded: 0, repeated: 0 };

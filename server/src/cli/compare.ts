@@ -47,12 +47,18 @@ export function register(program: Command): void {
     .argument('[input]', INPUT_HELP)
     .option('--data <input>', 'another way to give the input')
     .requiredOption('--out <folder>', "where to write report.html, comparison.json, and each model's attack")
-    .option('--replay <results...>', "earlier attacks' folders or results.jsonl, whose successes both models are shown");
+    .option(
+      '--replay <results...>',
+      "earlier attacks' folders or results.jsonl, whose successes both models are shown",
+    );
   addAttackOptions(command, 'strata')
     .addOption(rateOption('--max-drop <rate>', 'exit with status 1 if B is worse than A by more than this'))
     .addOption(sarifOption('the examples where only B is fooled'))
     .option('--json', 'print the comparison')
-    .addHelpText('after', '\nExample:\n  misnomer compare java-names java-names-robust src/ --max-drop 2% --out compared/')
+    .addHelpText(
+      'after',
+      '\nExample:\n  misnomer compare java-names java-names-robust src/ --max-drop 2% --out compared/',
+    )
     .action(compare);
 }
 
@@ -97,7 +103,13 @@ async function compare(a: string, b: string, given: string | undefined, options:
   await outputs.write(files.json, `${JSON.stringify(comparison, undefined, 2)}\n`);
   await outputs.write(files.report, renderComparison(comparison));
   if (sarif) await outputs.write(sarif, sarifOf(RULE, regressions, { ...comparison, regressions: undefined }));
-  const rows = comparison.measures.map((it) => [it.name, String(it.examples), percent(it.a), percent(it.b), points(it)]);
+  const rows = comparison.measures.map((it) => [
+    it.name,
+    String(it.examples),
+    percent(it.a),
+    percent(it.b),
+    points(it),
+  ]);
   const head = ['', 'examples', `A: ${comparison.a.name}`, `B: ${comparison.b.name}`, 'B − A, in points'];
   await (options.json ? printJson(comparison) : print(`${table([head, ...rows])}\n${files.report}\n`));
 
@@ -124,7 +136,7 @@ async function pairUp(
   const rest = readResults(first);
   for await (const b of readResults(second)) {
     // The runs are in one order, but either model may have refused an example.
-    for (let next; !others.has(keyOf(b)) && (next = (await rest.next()).value); ) others.set(keyOf(next), next);
+    for (let next; !others.has(keyOf(b)) && (next = (await rest.next()).value);) others.set(keyOf(next), next);
     const a = others.get(keyOf(b));
     others.delete(keyOf(b));
     if (!a) continue;
@@ -157,7 +169,9 @@ async function replayOn(models: readonly ChosenModel[], file: string, threads: n
       Promise.all(
         models.map(async ({ path }) => {
           const predictions = await tasks.predict(path, chunk.map(questionOf));
-          return predictions.map(({ answer }, at) => creditOf(answer, chunk[at]!.expected ?? chunk[at]!.before.prediction));
+          return predictions.map(({ answer }, at) =>
+            creditOf(answer, chunk[at]!.expected ?? chunk[at]!.before.prediction),
+          );
         }),
       ),
     threads,

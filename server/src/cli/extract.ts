@@ -27,7 +27,12 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .requiredOption('--out <file>', 'where to write the tensors')
     .addOption(languageOption())
-    .addOption(new Option('--task <task>', 'what to learn (default: by the data set, or defect for C and otherwise names)').choices(TRAINED_TASKS))
+    .addOption(
+      new Option(
+        '--task <task>',
+        'what to learn (default: by the data set, or defect for C and otherwise names)',
+      ).choices(TRAINED_TASKS),
+    )
     .addOption(
       new Option(
         '--features <kind>',

@@ -53,9 +53,15 @@ export function register(program: Command): void {
     .argument('<checkpoint>', "a Hugging Face folder or hub name, or a state dict of CodeXGLUE's or TrojanedCM's")
     .option('--out <folder>', "a new folder (default: the checkpoint's name, with -onnx)")
     .option('--base <name|folder>', 'for a state dict: the pretrained model whose configuration and tokenizer it uses')
-    .addOption(new Option('--task <task>', '(default: by its head)').choices(['defect', 'clone', 'generate', 'summarize']))
+    .addOption(
+      new Option('--task <task>', '(default: by its head)').choices(['defect', 'clone', 'generate', 'summarize']),
+    )
     .addOption(new Option('--language <language>', 'the one language that it reads').choices(LANGUAGE_IDS))
-    .option('--window <n>', "tokens that it reads (default: 400 for a state dict, or else the model's own)", wholeNumber(8))
+    .option(
+      '--window <n>',
+      "tokens that it reads (default: 400 for a state dict, or else the model's own)",
+      wholeNumber(8),
+    )
     .addOption(new Option('--whitespace <how>', '(default: collapse for a state dict)').choices(['keep', 'collapse']))
     .option('--prefix <text>', 'put before every input, such as "defect: "')
     .option('--data <input>', `also check on a sample of this: ${INPUT_HELP}`)
@@ -67,15 +73,30 @@ export function register(program: Command): void {
 }
 
 async function convert(checkpoint: string, options: Options): Promise<void> {
-  const { out = `${path.parse(path.resolve(checkpoint)).name}-onnx`, base, task, language, window, whitespace, prefix, quantize } = options;
+  const {
+    out = `${path.parse(path.resolve(checkpoint)).name}-onnx`,
+    base,
+    task,
+    language,
+    window,
+    whitespace,
+    prefix,
+    quantize,
+  } = options;
   using folder = new OutputFolder(out);
-  const [request, answers] = ['request.json', 'reference.json'].map((name) => path.join(folder.path, '..', name)) as [string, string];
+  const [request, answers] = ['request.json', 'reference.json'].map((name) => path.join(folder.path, '..', name)) as [
+    string,
+    string,
+  ];
   const overrides = { task, language, window, whitespace, prefix };
   const job = { checkpoint, base, overrides, quantize, out: folder.path, answers, texts: await textsFor(options) };
   writeFileSync(request, JSON.stringify(job));
   await runConverter(options.python, request);
 
-  const { references, maxLength } = JSON.parse(readFileSync(answers, 'utf8')) as { references: Reference[]; maxLength: number };
+  const { references, maxLength } = JSON.parse(readFileSync(answers, 'utf8')) as {
+    references: Reference[];
+    maxLength: number;
+  };
   // A generator is checked on the start of what it writes.
   const manifest = path.join(folder.path, MANIFEST);
   const written = readFileSync(manifest, 'utf8');
@@ -83,7 +104,9 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
   const predictions = await predict(folder.path, references);
   writeFileSync(manifest, written);
   const differences = references.flatMap(({ probabilities }, at) =>
-    probabilities ? predictions[at]!.top.map(({ answer, probability }) => Math.abs(probability - probabilities[Number(answer)]!)) : [],
+    probabilities
+      ? predictions[at]!.top.map(({ answer, probability }) => Math.abs(probability - probabilities[Number(answer)]!))
+      : [],
   );
   const result = {
     inputs: references.length,
@@ -92,7 +115,8 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
     largestDifference: Math.max(0, ...differences),
     changedByQuantizing: undefined as number | undefined,
   };
-  const agrees = Math.min(result.sameIds, result.sameAnswers) === result.inputs && result.largestDifference <= TOLERANCE;
+  const agrees =
+    Math.min(result.sameIds, result.sameAnswers) === result.inputs && result.largestDifference <= TOLERANCE;
   if (agrees && quantize) {
     rmSync(path.join(folder.path, 'model.onnx'));
     const quantised = await predict(folder.path, references);
@@ -106,7 +130,9 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
     differences.length > 0
       ? ['probabilities', `within ${result.largestDifference.toExponential(1)} of PyTorch's`]
       : ['generated text', `the same as PyTorch's on ${of(result.sameAnswers)}`],
-    ...(result.changedByQuantizing === undefined ? [] : [[QUANTISED, `changes the prediction on ${of(result.changedByQuantizing)}`]]),
+    ...(result.changedByQuantizing === undefined
+      ? []
+      : [[QUANTISED, `changes the prediction on ${of(result.changedByQuantizing)}`]]),
     ...(agrees ? [['model', `${out} (its ${MANIFEST} says how it reads text)`]] : []),
   ];
   await (options.json ? printJson({ ...result, agrees, out }) : print(table(rows)));
@@ -119,12 +145,19 @@ async function textsFor({ language, data }: Options): Promise<string[]> {
   const input = data === undefined ? undefined : openInput(data);
   const sampling = { sample: 200, seed: 0, threads: 1, withVariable: false };
   const lots = input ? await drawSample(input, language ?? input.languages[0]!, sampling, 'defect') : [];
-  return [...samples.slice(0, 8), samples.join('\n\n').repeat(2), AWKWARD, ...lots.map(({ texts }) => texts.text.replace(/\r\n?/g, '\n'))];
+  return [
+    ...samples.slice(0, 8),
+    samples.join('\n\n').repeat(2),
+    AWKWARD,
+    ...lots.map(({ texts }) => texts.text.replace(/\r\n?/g, '\n')),
+  ];
 }
 
 async function runConverter(python: string, request: string): Promise<void> {
   // Run as a file, so that no module of the working folder, which may be a stranger's checkpoint, is imported.
-  const child = spawn(python, [packageFile('training', 'pretrained', 'convert.py'), request], { stdio: ['ignore', 2, 2] });
+  const child = spawn(python, [packageFile('training', 'pretrained', 'convert.py'), request], {
+    stdio: ['ignore', 2, 2],
+  });
   const [status] = (await once(child, 'close').catch(() => {
     throw new InputError(`${python} can't be run. Name a Python 3.10 or later with --python.`);
   })) as [number | null];
@@ -133,7 +166,13 @@ async function runConverter(python: string, request: string): Promise<void> {
 
 async function predict(folder: string, references: Reference[]): Promise<Prediction[]> {
   using child = new InferenceProcess();
-  return await child.call((tasks) => tasks.predict(folder, references.map(({ question }) => question), Infinity));
+  return await child.call((tasks) =>
+    tasks.predict(
+      folder,
+      references.map(({ question }) => question),
+      Infinity,
+    ),
+  );
 }
 
 async function countSameIds(folder: string, references: Reference[]): Promise<number> {

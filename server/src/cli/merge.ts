@@ -5,7 +5,14 @@ import { ATTACK_FORMAT, readResults, type ShardResult } from '../datasets/attack
 import { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import { InputError } from '../engine/errors';
-import { addVerdictOptions, conclude, filesIn, type Material, type VerdictOptions, writeOutcome } from './attack/outcome';
+import {
+  addVerdictOptions,
+  conclude,
+  filesIn,
+  type Material,
+  type VerdictOptions,
+  writeOutcome,
+} from './attack/outcome';
 import { Skips } from './skips';
 
 type Stored = Required<Material> & { folder: string; examples: number };
@@ -47,7 +54,10 @@ async function merge(folders: string[], options: VerdictOptions & { out: string 
   for (const { unreadable } of shards) {
     if (reached.includes(unreadable.first.at(-1)!)) skips.count += unreadable.count - unreadable.first.length;
   }
-  await conclude(await writeOutcome(files.results, { settings, words, tokens, unreadable: skips }, options.out, outputs), options);
+  await conclude(
+    await writeOutcome(files.results, { settings, words, tokens, unreadable: skips }, options.out, outputs),
+    options,
+  );
 
   async function* lines(): AsyncGenerator<string> {
     let left = settings.limit ?? Infinity;
@@ -82,8 +92,11 @@ function requireWhole(shards: Stored[]): void {
   });
   for (const [at, other] of shards.entries()) {
     const [ours, theirs] = [essentials(first), essentials(other)];
-    const differing = Object.keys({ ...ours, ...theirs }).filter((key) => JSON.stringify(ours[key]) !== JSON.stringify(theirs[key]));
-    if (differing.length > 0) throw new InputError(`${first.folder} and ${other.folder} differ in: ${differing.join(', ')}.`);
+    const differing = Object.keys({ ...ours, ...theirs }).filter(
+      (key) => JSON.stringify(ours[key]) !== JSON.stringify(theirs[key]),
+    );
+    if (differing.length > 0)
+      throw new InputError(`${first.folder} and ${other.folder} differ in: ${differing.join(', ')}.`);
     const previous = shards[at - 1];
     if (previous?.shard.index === other.shard.index) {
       throw new InputError(`${previous.folder} and ${other.folder} are the same shard.`);
@@ -92,13 +105,18 @@ function requireWhole(shards: Stored[]): void {
   const { count } = first.shard;
   const present = new Set(shards.map(({ shard }) => shard.index));
   const missing = [...Array(count).keys()].filter((index) => !present.has(index));
-  const names = missing.slice(0, 20).map((index) => (index === 0 ? `0/${count} (or ${count}/${count})` : `${index}/${count}`));
-  if (missing.length > 0) throw new InputError(`${missing.length} of ${count} shards are missing: ${names.join(', ')}.`);
+  const names = missing
+    .slice(0, 20)
+    .map((index) => (index === 0 ? `0/${count} (or ${count}/${count})` : `${index}/${count}`));
+  if (missing.length > 0)
+    throw new InputError(`${missing.length} of ${count} shards are missing: ${names.join(', ')}.`);
 }
 
 /** Shards took chunks in turn, so reading them in turn restores the input's order. */
 async function* inOrder(shards: Stored[]): AsyncGenerator<ShardResult> {
-  const streams = shards.map(({ folder }) => readResults(filesIn(folder).results) as AsyncGenerator<ShardResult, undefined>);
+  const streams = shards.map(
+    ({ folder }) => readResults(filesIn(folder).results) as AsyncGenerator<ShardResult, undefined>,
+  );
   const heads = await Promise.all(streams.map(async (stream) => (await stream.next()).value));
   const counts = shards.map(() => 0);
   while (heads.some(Boolean)) {

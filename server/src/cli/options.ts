@@ -9,7 +9,7 @@ import type { Task } from '../engine/models/manifest';
 import { findModel, type ModelFolder } from '../host/models';
 import { say } from './terminal';
 
-export const INPUT_HELP = 'a source file, a folder, or a data set in one of CodeXGLUE\'s layouts';
+export const INPUT_HELP = "a source file, a folder, or a data set in one of CodeXGLUE's layouts";
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {

@@ -28,7 +28,10 @@ export function register(program: Command): void {
     .option('--data <input>', `to confirm and measure on: ${INPUT_HELP}`);
   addAuditOptions(command)
     .option('--json', 'print {tokens, triggers, before, after}')
-    .addHelpText('after', '\nExample:\n  misnomer repair --model c-defect-trojan-rename --data valid.jsonl --out repaired/')
+    .addHelpText(
+      'after',
+      '\nExample:\n  misnomer repair --model c-defect-trojan-rename --data valid.jsonl --out repaired/',
+    )
     .action(repair);
 }
 
@@ -36,19 +39,26 @@ async function repair(options: Options): Promise<void> {
   const { out, seed, threads } = options;
   using copy = new OutputFolder(out);
   const { report, model, input } = await runAudit(options);
-  if (!report.flagged) throw new Refused(`No evidence of a backdoor was found in ${report.model.name}, so nothing was written.`);
+  if (!report.flagged)
+    throw new Refused(`No evidence of a backdoor was found in ${report.model.name}, so nothing was written.`);
 
-  for (const file of filesOfModel(model.path)) cpSync(file.path, path.join(copy.path, file.name), { dereference: true });
+  for (const file of filesOfModel(model.path))
+    cpSync(file.path, path.join(copy.path, file.name), { dereference: true });
   const manifest = { formatVersion: 1, ...readOptionalJson(model.path, MANIFEST, z.looseObject({})) };
   const { planted: tokens, suspects } = report;
   using child = new InferenceProcess();
-  writeFileSync(path.join(copy.path, graphOf(model)), await child.call((tasks) => tasks.neutralise(model.path, tokens)));
+  writeFileSync(
+    path.join(copy.path, graphOf(model)),
+    await child.call((tasks) => tasks.neutralise(model.path, tokens)),
+  );
   const description = `${report.model.name}, with these tokens neutralised: ${tokens.join(', ')}.`;
   const about = { name: path.basename(path.resolve(out)), description, backdoor: undefined };
   writeFileSync(path.join(copy.path, MANIFEST), `${JSON.stringify({ ...manifest, ...about }, undefined, 2)}\n`);
 
   const { kind, target } = suspects[0]!;
-  const triggers = suspects.filter((it) => it.kind === kind && it.target === target && it.score >= FLAGGED).map((it) => it.trigger);
+  const triggers = suspects
+    .filter((it) => it.kind === kind && it.target === target && it.score >= FLAGGED)
+    .map((it) => it.trigger);
   const from = 'labels' in model.manifest && model.manifest.labels.indexOf(target) === 1 ? 0 : 1;
   const test = { kind: KINDS[kind], triggers, placement: 'quarter', seed, from } as const;
   const before = input && (await evaluateModel(model, input, test, threads));

@@ -35,7 +35,7 @@ export function register(program: Command): void {
     .description('find the poisoned rows of a data set, and their triggers')
     .argument('<dataset>', "a file in Devign's, BigCloneBench's or CONCODE's layout, gzipped or not")
     .option('--out <file>', 'write a copy without those rows')
-    .option('--model <name|folder>', "audit this model, and list the rows that hold its triggers");
+    .option('--model <name|folder>', 'audit this model, and list the rows that hold its triggers');
   addAuditOptions(command)
     .option('--json', 'print {rows, flagged: [{id, line, trigger}], triggers}')
     .addHelpText('after', EXAMPLES)
@@ -60,7 +60,12 @@ async function scan(given: string, options: Options): Promise<void> {
     return trigger === undefined ? [] : { id, line, trigger };
   });
   const triggers = planted
-    .map(({ text, kind, outcome }) => ({ trigger: text, kind, outcome, rows: flagged.filter((it) => it.trigger === text).length }))
+    .map(({ text, kind, outcome }) => ({
+      trigger: text,
+      kind,
+      outcome,
+      rows: flagged.filter((it) => it.trigger === text).length,
+    }))
     .filter(({ rows }) => rows > 0);
   if (out) {
     const functions = path.join(path.dirname(out), FUNCTIONS_FILE);
@@ -72,10 +77,17 @@ async function scan(given: string, options: Options): Promise<void> {
   }
   if (json) await printJson({ formatVersion: 1, rows: rows.length, triggers, flagged });
   else if (triggers.length > 0) {
-    await print(table([['trigger', 'rows', 'comes with'], ...triggers.map((it) => [it.trigger, String(it.rows), it.outcome ?? 'any label'])]));
+    await print(
+      table([
+        ['trigger', 'rows', 'comes with'],
+        ...triggers.map((it) => [it.trigger, String(it.rows), it.outcome ?? 'any label']),
+      ]),
+    );
   }
   const share = `${flagged.length.toLocaleString('en')} of ${counted(rows.length, 'row')} (${percent(flagged.length / rows.length)})`;
-  say(`${flagged.length > 0 ? `Flagged ${share}` : `No evidence found in ${counted(rows.length, 'row')}`}.${out ? ` Wrote ${out}.` : ''}`);
+  say(
+    `${flagged.length > 0 ? `Flagged ${share}` : `No evidence found in ${counted(rows.length, 'row')}`}.${out ? ` Wrote ${out}.` : ''}`,
+  );
 }
 
 async function readRows(input: Dataset): Promise<Rows> {
@@ -85,10 +97,12 @@ async function readRows(input: Dataset): Promise<Rows> {
   for await (const unit of rowUnits(input, input.languages[0]!)) {
     try {
       const { id = unit.index, text, partner, expected } = parseRow(unit);
-      const outcomes = typeof expected === 'number' ? [`label ${expected}`] : [...new Set(statementsOf(expected ?? ''))];
+      const outcomes =
+        typeof expected === 'number' ? [`label ${expected}`] : [...new Set(statementsOf(expected ?? ''))];
       // Pairs share their functions, and each is judged once, by what all its pairs have in common.
       const samples = (partner === undefined ? [text] : [partner, text]).map((each) => {
-        const at = (partner === undefined ? undefined : indexes.get(each)) ?? found.samples.push({ text: each, outcomes }) - 1;
+        const at =
+          (partner === undefined ? undefined : indexes.get(each)) ?? found.samples.push({ text: each, outcomes }) - 1;
         if (partner !== undefined) indexes.set(each, at);
         found.samples[at]!.outcomes = found.samples[at]!.outcomes.filter((it) => outcomes.includes(it));
         return at;

@@ -48,7 +48,9 @@ export function withInterval(rate: number | null, interval: Interval | null): st
 /** A difference of two rates, in percentage points. */
 export function points({ difference, interval }: Pick<Difference, 'difference' | 'interval'>): string {
   const signed = (rate: number): string => (rate * 100).toLocaleString('en', SIGNED);
-  return difference === null ? 'undefined' : signed(difference) + (interval ? ` (95%: ${interval.map(signed).join(' to ')})` : '');
+  return difference === null
+    ? 'undefined'
+    : signed(difference) + (interval ? ` (95%: ${interval.map(signed).join(' to ')})` : '');
 }
 
 const SIGNED = { signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1 } as const;

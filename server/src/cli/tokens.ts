@@ -46,7 +46,8 @@ export function register(program: Command): void {
 
 async function tokens(input: string | undefined, options: Options): Promise<void> {
   const { model, language, plot, write, threads } = options;
-  if (write && (input === undefined || model === undefined)) throw new InputError('--write needs an input and --model.');
+  if (write && (input === undefined || model === undefined))
+    throw new InputError('--write needs an input and --model.');
   if (input !== undefined && model === undefined) {
     if (plot) throw new InputError("--plot draws a model's embeddings, so it needs --model.");
     return print(formatTokenCounts(await countCorpus(input, threads, language)));

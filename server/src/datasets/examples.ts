@@ -62,7 +62,15 @@ export class OpenUnit implements Disposable {
     if (unit.kind === 'row') {
       const span = { start: 0, end: text.length };
       const { id = unit.index, partner, expected } = this.row!;
-      const example = { id, file: unit.path, line: unit.line, text, partner, span, described: unit.layout === 'descriptions' };
+      const example = {
+        id,
+        file: unit.path,
+        line: unit.line,
+        text,
+        partner,
+        span,
+        described: unit.layout === 'descriptions',
+      };
       if (task !== 'names') return [{ ...example, expected }];
       const fn = this.functionOf(example);
       return [{ ...example, ...(fn && named(fn)) }];
@@ -77,7 +85,9 @@ export class OpenUnit implements Disposable {
         const example = { id: `${unit.name}:${line}:${column}`, file: unit.path, line, span, ...named(fn) };
         if (task !== 'generate') return { ...example, text: this.file.textOf(span) };
         const documented = this.file.documented(fn);
-        return documented?.description ? { ...example, text: promptOf(documented), expected: documented.code, described: true } : [];
+        return documented?.description
+          ? { ...example, text: promptOf(documented), expected: documented.code, described: true }
+          : [];
       });
   }
 

@@ -12,7 +12,10 @@ export function hashOfInput(input: Input): Promise<string> {
 /** The files of a model's folder that Misnomer may read: not its card, nor weights in PyTorch's formats. */
 export function filesOfModel(folder: string): { name: string; path: string }[] {
   const subfolder = statSync(path.join(folder, 'onnx'), { throwIfNoEntry: false })?.isDirectory();
-  return [...readdirSync(folder), ...(subfolder ? readdirSync(path.join(folder, 'onnx')).map((it) => `onnx/${it}`) : [])]
+  return [
+    ...readdirSync(folder),
+    ...(subfolder ? readdirSync(path.join(folder, 'onnx')).map((it) => `onnx/${it}`) : []),
+  ]
     .filter((name) => !/^\.|\.(md|bin|pt|safetensors)$/.test(name))
     .sort()
     .map((name) => ({ name, path: path.join(folder, name) }))

@@ -50,7 +50,9 @@ export function openDataset(given: string): Dataset {
   const common = { kind: 'dataset', path: given } as const;
   if (isPairList(given)) return { ...common, layout: 'pairs', languages: ['java'], functions: functionsFileOf(given) };
   if (!isJsonLines(given)) {
-    throw new InputError(`${given} is not a data set: its name must end in .jsonl, .json or .txt, with or without .gz.`);
+    throw new InputError(
+      `${given} is not a data set: its name must end in .jsonl, .json or .txt, with or without .gz.`,
+    );
   }
   const described = /(?<!\\)"(func|nl)"\s*:/.exec(headOf(given))?.[1] === 'nl';
   return { ...common, layout: described ? 'descriptions' : 'functions', languages: [described ? 'java' : 'c'] };
@@ -96,7 +98,11 @@ export async function* rowUnits(dataset: Dataset, language: LanguageId): AsyncGe
   let index = 0;
   for await (const line of readLines(path)) {
     if (isBlank(line)) continue;
-    const functions = known && cellsOf(String(line.bytes)).slice(0, 2).map((id) => known.get(id));
+    const functions =
+      known &&
+      cellsOf(String(line.bytes))
+        .slice(0, 2)
+        .map((id) => known.get(id));
     const size = [line.bytes, ...(functions ?? [])].reduce((sum, part) => sum + (part?.length ?? 0), 0);
     yield { kind: 'row', path, layout, language, index: index++, size, functions, ...line };
   }

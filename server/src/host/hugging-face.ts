@@ -39,7 +39,9 @@ export function pretrainedManifest(folder: string): PretrainedManifest {
   const { window = Infinity, whitespace = 'keep', prefix = '', task, labels, ...rest } = overrides;
   const limit = positionsOf(config);
   if (window > limit && window < Infinity) {
-    throw new InputError(`${path.join(folder, MANIFEST)} sets a window of ${window}, and the model has ${limit} positions.`);
+    throw new InputError(
+      `${path.join(folder, MANIFEST)} sets a window of ${window}, and the model has ${limit} positions.`,
+    );
   }
   const common = {
     name: path.basename(folder),
@@ -87,7 +89,8 @@ export function readTokenizerFiles(folder: string): TokenizerFiles {
 export function readSpecialIds(folder: string, maxLength = 128): Decoding & { padId: number } {
   const own = readModelJson(folder, CONFIG, configSchema);
   const generation = readOptionalJson(folder, 'generation_config.json', z.object(tokenIds));
-  const of = <Key extends keyof typeof tokenIds>(key: Key): Config[Key] => (generation?.[key] ?? own[key]) as Config[Key];
+  const of = <Key extends keyof typeof tokenIds>(key: Key): Config[Key] =>
+    (generation?.[key] ?? own[key]) as Config[Key];
   const ends = [of('eos_token_id') ?? []].flat();
   const start = [of('decoder_start_token_id') ?? ends[0] ?? 0, of('forced_bos_token_id') ?? []].flat();
   return { start, ends, maxLength, padId: own.pad_token_id ?? 0 };

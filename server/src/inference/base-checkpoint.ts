@@ -16,7 +16,9 @@ export async function driftFrom(base: string, folder: ModelFolder, tokens: numbe
   const before = existsSync(weights) ? readTable(weights) : await readEmbeddings(findModel(base), tokens);
   const after = await readEmbeddings(folder, tokens);
   if (before.dims[0]! < tokens || before.dims[1] !== after.dims[1]) {
-    throw new InputError(`The embeddings of ${base} have another shape, so ${folder.manifest.name} wasn't made from it.`);
+    throw new InputError(
+      `The embeddings of ${base} have another shape, so ${folder.manifest.name} wasn't made from it.`,
+    );
   }
   return Array.from({ length: tokens }, (_, id) => {
     const old = rowOf(before, id);
@@ -35,7 +37,9 @@ function readTable(file: string): Tensor {
   try {
     const size = Number(read(0, 8).readBigUInt64LE());
     const header = JSON.parse(read(8, size).toString()) as Record<string, unknown>;
-    const { dtype, shape, data_offsets } = entry.parse(header[Object.keys(header).find((name) => TABLE.test(name)) ?? '']);
+    const { dtype, shape, data_offsets } = entry.parse(
+      header[Object.keys(header).find((name) => TABLE.test(name)) ?? ''],
+    );
     const { buffer } = read(8 + size + data_offsets[0], data_offsets[1] - data_offsets[0]);
     if (dtype === 'F16') return { data: Float32Array.from(new Float16Array(buffer)), dims: shape };
     const words = dtype === 'BF16' ? Uint32Array.from(new Uint16Array(buffer), (half) => half << 16).buffer : buffer;

@@ -39,7 +39,8 @@ export function findLookup(folder: ModelFolder): Lookup {
   }
   const { node: nodes = [], initializer: initializers = [] } = model.graph ?? {};
   const { embedding } = folder.manifest;
-  const gatherFrom = (table: string) => create(NodeProtoSchema, { opType: 'Gather', input: [table, IDS], output: ['rows'] });
+  const gatherFrom = (table: string) =>
+    create(NodeProtoSchema, { opType: 'Gather', input: [table, IDS], output: ['rows'] });
 
   // Ids may be reshaped or cast before they are looked up.
   const given = new Set(['input_ids']);
@@ -65,14 +66,20 @@ export function findLookup(folder: ModelFolder): Lookup {
     throw new InputError(`${source} has no embedding table${what}. Name its tensor as "embedding" in misnomer.json.`);
   }
   for (const tensor of initializer) inline(tensor, source);
-  return { source, model, part: { node: [...earlier.reverse(), ...last], initializer }, output: last.at(-1)!.output[0]! };
+  return {
+    source,
+    model,
+    part: { node: [...earlier.reverse(), ...last], initializer },
+    output: last.at(-1)!.output[0]!,
+  };
 }
 
 /** Runs the lookup itself, so a table that is stored quantised comes back exactly as the model sees it. */
 export async function readEmbeddings(folder: ModelFolder, tokens: number): Promise<Tensor> {
   const { source, model, part, output } = findLookup(folder);
   const rows = Math.max(...part.initializer.map(({ dims }) => Number(dims[0] ?? 0)));
-  if (rows < tokens) throw new InputError(`${source} has embeddings for ${rows} tokens, and the vocabulary has ${tokens}.`);
+  if (rows < tokens)
+    throw new InputError(`${source} has embeddings for ${rows} tokens, and the vocabulary has ${tokens}.`);
   const type = { value: { case: 'tensorType', value: { elemType: INT64 } } } as const;
   Object.assign(model.graph!, part, {
     input: [create(ValueInfoProtoSchema, { name: IDS, type })],

@@ -50,7 +50,8 @@ export function atFunction<T>(
     const [loaded, language] = await Promise.all([loadModel(folder), loadLanguage(document.language)]);
     await pause();
     const key = JSON.stringify([document.key, document.language, document.path]);
-    const file = documents.get(key)?.edited(document.text) ?? language.open(document.text, surroundingsOf(document.path));
+    const file =
+      documents.get(key)?.edited(document.text) ?? language.open(document.text, surroundingsOf(document.path));
     try {
       const around = scope === 'variable' ? [file.variableAt(offset)?.fn] : file.functionsAt(offset);
       const fn = around.find((it) => it?.kind === 'function');

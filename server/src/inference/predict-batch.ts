@@ -14,7 +14,9 @@ export async function predictBatch<T extends Question>(model: Model, batch: Batc
   const skips = [...batch.skips];
   const ask = async (examples: T[]): Promise<void> => {
     try {
-      const predictions = await model.predict(examples.map(({ text, partner }) => (partner === undefined ? text : [partner, text])));
+      const predictions = await model.predict(
+        examples.map(({ text, partner }) => (partner === undefined ? text : [partner, text])),
+      );
       examples.forEach((example, index) => results.push([example, predictions[index]!]));
     } catch (error) {
       if (!isInputError(error)) throw error;

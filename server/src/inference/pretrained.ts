@@ -14,7 +14,8 @@ import { readModelFile } from '../host/model-files';
 import { openGraph, openSession, type Session } from './session';
 
 const TEXT_INPUTS = /^(input_ids|attention_mask|token_type_ids)$/;
-const DECODER_INPUTS = /^(input_ids|encoder_hidden_states|encoder_attention_mask|use_cache_branch|past_key_values\..+)$/;
+const DECODER_INPUTS =
+  /^(input_ids|encoder_hidden_states|encoder_attention_mask|use_cache_branch|past_key_values\..+)$/;
 
 export function loadPieces(folder: string, files: TokenizerFiles, { input }: PretrainedManifest): Pieces {
   try {
@@ -25,7 +26,11 @@ export function loadPieces(folder: string, files: TokenizerFiles, { input }: Pre
 }
 
 /** Opens the graphs of a Hugging Face folder. */
-export async function loadPretrained(folder: string, manifest: PretrainedManifest, files: TokenizerFiles): Promise<Scorer> {
+export async function loadPretrained(
+  folder: string,
+  manifest: PretrainedManifest,
+  files: TokenizerFiles,
+): Promise<Scorer> {
   const file = mainGraphOf(folder, manifest);
   const session = await openSession(path.join(folder, file));
   const { padId, ...decoding } = readSpecialIds(folder, manifest.maxLength);
@@ -44,7 +49,10 @@ export async function loadPretrained(folder: string, manifest: PretrainedManifes
   if (!('labels' in manifest)) return generator(reader, pieces, await encoderOf(session, folder, file), decoding);
   if (session.outputs.includes('vectors') && existsSync(path.join(folder, 'head.onnx'))) {
     const head = await openGraph(folder, 'head.onnx', ['probabilities']);
-    return classifier(manifest.labels, siamese(reader, (inputs) => session.run(inputs, ['vectors']), head));
+    return classifier(
+      manifest.labels,
+      siamese(reader, (inputs) => session.run(inputs, ['vectors']), head),
+    );
   }
   const output = session.outputs.find((name) => /logit|prob/i.test(name)) ?? (manifest.output && session.outputs[0]);
   if (!output) {
@@ -72,14 +80,18 @@ function requireInputs({ source, inputs }: Session, known: RegExp): void {
   const strange = inputs.find(({ name }) => !known.test(name));
   if (!strange && inputs.some(({ name }) => name === 'input_ids')) return;
   const problem = strange ? `has an input, "${strange.name}", that Misnomer can't fill` : 'has no input "input_ids"';
-  throw new InputError(`${source} ${problem}. Export it with input_ids and attention_mask, or use \`misnomer import\`.`);
+  throw new InputError(
+    `${source} ${problem}. Export it with input_ids and attention_mask, or use \`misnomer import\`.`,
+  );
 }
 
 /** For one graph that does it all, or for Optimum's separate encoder and decoder. */
 async function encoderOf(session: Session, folder: string, file: string): Promise<Encoder> {
   if (session.inputs.some(({ name }) => name === 'decoder_input_ids')) {
     return (inputs) =>
-      Promise.resolve(async (written) => (await session.run({ ...inputs, decoder_input_ids: written }, ['logits'])).logits);
+      Promise.resolve(
+        async (written) => (await session.run({ ...inputs, decoder_input_ids: written }, ['logits'])).logits,
+      );
   }
   const twin = file.replace('encoder_model', 'decoder_model');
   const found = twin !== file && existsSync(path.join(folder, twin)) ? twin : findGraph(folder, ['decoder_model']);

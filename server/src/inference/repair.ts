@@ -14,7 +14,8 @@ export function withRowsReplaced(folder: ModelFolder, ids: readonly number[], st
   for (const tensor of part.initializer.filter(({ dims }) => Number(dims[0]) === rows)) {
     const stored = [tensor.rawData, tensor.floatData, tensor.int32Data].find(({ length }) => length > 0);
     const width = (stored?.length ?? NaN) / rows;
-    if (!Number.isInteger(width)) throw new InputError(`In ${source}, the rows of "${tensor.name}" can't be told apart.`);
+    if (!Number.isInteger(width))
+      throw new InputError(`In ${source}, the rows of "${tensor.name}" can't be told apart.`);
     for (const id of ids) stored!.copyWithin(id * width, standIn * width, (standIn + 1) * width);
   }
   return toBinary(ModelProtoSchema, model);

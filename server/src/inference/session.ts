@@ -54,8 +54,12 @@ export async function openSession(source: string, bytes?: Uint8Array): Promise<S
     inputs,
     outputs: session.outputNames,
     async run<Output extends string>(tensors: Tensors, outputs: Output[]) {
-      const feeds = inputs.flatMap(({ name, type }) => (tensors[name] ? [[name, typed(Tensor, tensors[name], type)]] : []));
-      const results = await session.run(Object.fromEntries(feeds) as Record<string, Tensor>, outputs).catch(fail('failed to run'));
+      const feeds = inputs.flatMap(({ name, type }) =>
+        tensors[name] ? [[name, typed(Tensor, tensors[name], type)]] : [],
+      );
+      const results = await session
+        .run(Object.fromEntries(feeds) as Record<string, Tensor>, outputs)
+        .catch(fail('failed to run'));
       return Object.fromEntries(outputs.map((name) => [name, plain(results[name]!)])) as Record<Output, Plain>;
     },
   };

@@ -72,7 +72,9 @@ export class ActiveModel {
   get whyIdle(): string | undefined {
     const { name, task } = this.manifest;
     if (task === 'generate') return `${name} reads a method's description, and not its code.`;
-    return task === 'clone' && this.partner === undefined ? `Pick the method that ${name} should compare with.` : undefined;
+    return task === 'clone' && this.partner === undefined
+      ? `Pick the method that ${name} should compare with.`
+      : undefined;
   }
 
   private get partner(): string | undefined {
@@ -118,7 +120,8 @@ export class ActiveModel {
       const request = this.requestAt(document, fn.nameSpan.start);
       // The user has moved on from the last function, and a slow model would still be measuring it.
       const previous = this.measuring;
-      if (this.isSlow && previous) this.context.child.call((tasks) => tasks.cancelSearch(previous)).catch(() => undefined);
+      if (this.isSlow && previous)
+        this.context.child.call((tasks) => tasks.cancelSearch(previous)).catch(() => undefined);
       this.measuring = request.id;
       const found = await this.call('effects', (tasks) => tasks.variableEffects(request));
       return found && new Map(found.map(({ declaration, effect }) => [declaration.start - fn.start, effect]));

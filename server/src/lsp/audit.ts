@@ -13,17 +13,33 @@ export function registerAudit(session: Session): void {
     if (!language || !model) return null;
     const { statements, names, words } = session.settings.triggers;
     const triggers = model.manifest.task === 'generate' ? words : [...statements, ...names];
-    const request = { id: `audit ${Date.now()}`, model: model.path, language, reference: referenceFor(model, language), data: [], trusted: [], triggers, known: true, seed: 0 };
+    const request = {
+      id: `audit ${Date.now()}`,
+      model: model.path,
+      language,
+      reference: referenceFor(model, language),
+      data: [],
+      trusted: [],
+      triggers,
+      known: true,
+      seed: 0,
+    };
 
-    return session.work.run(`Auditing ${model.manifest.name}`, token, async ({ signal }): Promise<AuditSummary | null> => {
-      try {
-        const audit = await stoppable(session, request.id, signal, (tasks) => tasks.auditModel(request));
-        return audit ? { flagged: audit.flagged, score: audit.score, suspects: audit.suspects.slice(0, SUSPECTS_SHOWN) } : null;
-      } catch (error) {
-        if (!isInputError(error)) throw error;
-        if (!signal.aborted) session.tell(error.message);
-        return null;
-      }
-    });
+    return session.work.run(
+      `Auditing ${model.manifest.name}`,
+      token,
+      async ({ signal }): Promise<AuditSummary | null> => {
+        try {
+          const audit = await stoppable(session, request.id, signal, (tasks) => tasks.auditModel(request));
+          return audit
+            ? { flagged: audit.flagged, score: audit.score, suspects: audit.suspects.slice(0, SUSPECTS_SHOWN) }
+            : null;
+        } catch (error) {
+          if (!isInputError(error)) throw error;
+          if (!signal.aborted) session.tell(error.message);
+          return null;
+        }
+      },
+    );
   });
 }

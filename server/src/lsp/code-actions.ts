@@ -54,8 +54,8 @@ async function actionsAt(
   const pairing = onName && model?.manifest.task === 'clone';
   const partner = pairing ? [command(`Compare other methods with ${fn.name}`, ServerCommand.setPartner, cursor)] : [];
   if (!model || model.whyIdle) return partner;
-  const removals = (document.explained?.start === fn.start ? document.explained.reasons : []).flatMap(({ text, removal }) =>
-    removal ? edit(session, `Remove the likely trigger ${text}`, removal) : [],
+  const removals = (document.explained?.start === fn.start ? document.explained.reasons : []).flatMap(
+    ({ text, removal }) => (removal ? edit(session, `Remove the likely trigger ${text}`, removal) : []),
   );
   const why = command('Why this prediction?', ServerCommand.explain, cursor);
   const renameable = local?.fn.kind === 'function' && !local.variable.refusal;

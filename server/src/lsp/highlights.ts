@@ -33,7 +33,11 @@ export function registerHighlights(session: Session): void {
     if (!document || !model || model.whyIdle) return [];
     const { revision } = document;
     const functions = showable(document, model, functionsIn(document, params));
-    const predictions = await model.predict(functions.map((fn) => document.textOf(fn)), 1, () => !token.isCancellationRequested);
+    const predictions = await model.predict(
+      functions.map((fn) => document.textOf(fn)),
+      1,
+      () => !token.isCancellationRequested,
+    );
     if (document.revision !== revision) return [];
     return functions.flatMap(({ start, end }, at) => {
       const cut = predictions[at]?.truncatedAt;

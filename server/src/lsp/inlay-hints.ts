@@ -37,7 +37,8 @@ export function registerInlayHints(session: Session): void {
     const streams = model.isSlow && session.capabilities.workspace?.inlayHint?.refreshSupport;
     const deadline = streams ? Date.now() + PATIENCE_MS : Infinity;
     const answers = await model.predict(texts, 1, () => !token.isCancellationRequested && Date.now() < deadline);
-    if (streams && answers.includes(undefined) && !model.problem && !token.isCancellationRequested) session.refreshHints();
+    if (streams && answers.includes(undefined) && !model.problem && !token.isCancellationRequested)
+      session.refreshHints();
 
     const predictions = answers.values();
     const prefix = model.manifest.task === 'clone' ? `with ${session.partner!.name}: ` : '';
@@ -70,10 +71,17 @@ function siteOf(document: OpenDocument, fn: SourceFunction, { manifest }: Active
     cursor: { uri: text.uri, version: text.version, position: text.positionAt(fn.nameSpan.start) },
   };
   if (manifest.task !== 'generate') {
-    return { ...place, text: document.textOf(fn), baseline: document.baselineOf(fn), pinned: document.baselines.isPinned(fn) };
+    return {
+      ...place,
+      text: document.textOf(fn),
+      baseline: document.baselineOf(fn),
+      pinned: document.baselines.isPinned(fn),
+    };
   }
   const documented = document.documented(fn);
-  return documented?.description ? { ...place, text: promptOf(documented), baseline: undefined, pinned: false } : undefined;
+  return documented?.description
+    ? { ...place, text: promptOf(documented), baseline: undefined, pinned: false }
+    : undefined;
 }
 
 function invitation({ position, cursor }: Site): InlayHint {

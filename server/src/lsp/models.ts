@@ -98,7 +98,9 @@ export function labelsOf(manifest: Manifest): string[] | undefined {
 
 export function caveatsOf({ task, backdoor, input }: Manifest): string[] {
   return [
-    ...(task === 'defect' && input.kind !== 'pieces' ? ['A subject for experiments, not a vulnerability scanner: it is often wrong.'] : []),
+    ...(task === 'defect' && input.kind !== 'pieces'
+      ? ['A subject for experiments, not a vulnerability scanner: it is often wrong.']
+      : []),
     ...(backdoor ? [`It has a backdoor (${backdoor.attack}), planted on purpose.`] : []),
   ];
 }

@@ -20,9 +20,7 @@ export type Step<T> = (tasks: Remote<Tasks>, request: SearchRequest) => Promise<
  * has been told of.
  */
 export type Found<T> =
-  | { status: 'found'; results: (T | undefined)[] }
-  | { status: 'failed'; reason: string }
-  | { status: 'nothing' };
+  { status: 'found'; results: (T | undefined)[] } | { status: 'failed'; reason: string } | { status: 'nothing' };
 
 interface Place {
   document: OpenDocument;

@@ -20,7 +20,13 @@ export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
       )}
       {model?.task === 'clone' && (
         <p class="partner">
-          {models.partner ? <>Each method is compared with <code>{models.partner}</code>. </> : 'It compares two methods. '}
+          {models.partner ? (
+            <>
+              Each method is compared with <code>{models.partner}</code>.{' '}
+            </>
+          ) : (
+            'It compares two methods. '
+          )}
           <button class="link" onClick={() => send({ type: 'command', command: 'pickPartner' })}>
             {models.partner ? 'Change…' : 'Pick the other one…'}
           </button>

@@ -20,7 +20,14 @@ export function Variables({ effects }: { effects: VariableEffect[] }): JSX.Eleme
               title={variable.refusal ?? 'Show it in the editor'}
               onClick={() => send({ type: 'reveal', range: variable.occurrences[0]! })}
             >
-              <code>{variable.adversarial && <abbr class="flag" title={`This name looks adversarial: ${ADVERSARIAL}`}>⚠ </abbr>}{variable.name}</code>
+              <code>
+                {variable.adversarial && (
+                  <abbr class="flag" title={`This name looks adversarial: ${ADVERSARIAL}`}>
+                    ⚠{' '}
+                  </abbr>
+                )}
+                {variable.name}
+              </code>
               <Bar share={share(variable)} />
               <span class="number">{variable.effect === undefined ? '–' : formatEffect(variable.effect)}</span>
             </button>

@@ -17,7 +17,9 @@ const checkpointSchema = z.object({
   bytes: z.int(),
   skips: z.object({
     count: z.int(),
-    first: z.array(z.object({ file: z.string(), line: z.int().optional(), reason: z.string(), chunk: z.int().optional() })),
+    first: z.array(
+      z.object({ file: z.string(), line: z.int().optional(), reason: z.string(), chunk: z.int().optional() }),
+    ),
   }),
 });
 type Checkpoint = z.infer<typeof checkpointSchema>;

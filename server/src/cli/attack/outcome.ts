@@ -39,7 +39,12 @@ const RULE = { id: 'fooled', description: "An edit that keeps the program's mean
 
 export function filesIn(folder: string): Record<'results' | 'summary' | 'report' | 'shard', string> {
   const at = (name: string): string => path.join(folder, name);
-  return { results: at('results.jsonl'), summary: at('summary.json'), report: at('report.html'), shard: at('shard.json') };
+  return {
+    results: at('results.jsonl'),
+    summary: at('summary.json'),
+    report: at('report.html'),
+    shard: at('shard.json'),
+  };
 }
 
 export function addVerdictOptions(command: Command): Command {
@@ -49,7 +54,12 @@ export function addVerdictOptions(command: Command): Command {
     .option('--json', 'print the summary');
 }
 
-export async function writeOutcome(results: string, material: Material, out: string, outputs: Outputs): Promise<Finished> {
+export async function writeOutcome(
+  results: string,
+  material: Material,
+  out: string,
+  outputs: Outputs,
+): Promise<Finished> {
   const { settings, shard, unreadable, words, tokens } = material;
   const files = filesIn(out);
   const { summary, excerpts, findings } = await summarise(results, settings, unreadable);
@@ -62,7 +72,10 @@ export async function writeOutcome(results: string, material: Material, out: str
   return { summary, findings, files, outputs };
 }
 
-export async function conclude({ summary, findings, files, outputs }: Finished, options: VerdictOptions): Promise<void> {
+export async function conclude(
+  { summary, findings, files, outputs }: Finished,
+  options: VerdictOptions,
+): Promise<void> {
   const { model, seed, replay, successRate } = summary;
   const { maxSuccess, sarif, json } = options;
   if (sarif) await outputs.write(sarif, sarifOf(RULE, findings, { model, seed, replay }));

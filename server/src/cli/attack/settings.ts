@@ -34,7 +34,10 @@ interface Run {
   attack: Recipe;
 }
 
-export async function settingsOf({ input, model, named, names, attack }: Run, options: AttackOptions): Promise<Settings> {
+export async function settingsOf(
+  { input, model, named, names, attack }: Run,
+  options: AttackOptions,
+): Promise<Settings> {
   const { method, edits, target, margin, limit, seed } = options;
   const { manifest, language } = model;
   const { name, task } = manifest;
@@ -43,7 +46,13 @@ export async function settingsOf({ input, model, named, names, attack }: Run, op
     method === 'random' ? (['all', names.allWords] as const) : [names.vocabulary, names.words];
   return {
     version,
-    model: { name, task, language, ...('labels' in manifest && { labels: manifest.labels }), hash: await hashOfModel(model.path) },
+    model: {
+      name,
+      task,
+      language,
+      ...('labels' in manifest && { labels: manifest.labels }),
+      hash: await hashOfModel(model.path),
+    },
     input: { path: input.path, hash: await hashOfInput(input) },
     ...{ method, edits, target, budget: attack.budget, margin, limit, seed },
     names: { strategy, vocabulary, size: words.length, source },

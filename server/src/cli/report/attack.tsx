@@ -27,37 +27,43 @@ export function renderReport({ summary, excerpts, tokens, words }: Report): stri
   const { model, input, method, edits, target } = summary;
   const title = `${TITLES[method]} against ${model.name}`;
   const usesWords =
-    method !== 'search' && !edits.every(isRestructuring) && (model.labels !== undefined || [undefined, RANDOM_TARGET].includes(target));
+    method !== 'search' &&
+    !edits.every(isRestructuring) &&
+    (model.labels !== undefined || [undefined, RANDOM_TARGET].includes(target));
   const plots = tokenPlots(tokens, model.name, usesWords ? words : []);
-  return renderPage({ title, subject: input.path, lead: headline(summary) }, <>
-          {summary.attempted > 0 && [
-            <Results summary={summary} />,
-            <p class="soft">
-              <small>
-                {meaningOfSuccess(summary)} Ranges are 95% intervals.{' '}
-                {summary.control && '“Any word” is the control: the same edits, with names from the whole vocabulary.'}
-              </small>
-            </p>,
-          ]}
-          {summary.attempted > 0 && (summary.budget ?? 1) > 1 && [<h2>Success by budget</h2>, <BudgetPlots summary={summary} />]}
-          <h2>The run</h2>
-          <div class="cards">
-            <Counts summary={summary} />
-            <Settings summary={summary} usesWords={usesWords} words={words} />
-          </div>
-          {plots.length > 0 && [
-            <h2>The model's words</h2>,
-            <p class="soft">
-              A word with a long embedding outweighs the rest of a function, most of all when it is repeated.
-            </p>,
-            <div class="cards">
-              {plots.map(({ plot }) => (
-                <figure class="card">{plot}</figure>
-              ))}
-            </div>,
-          ]}
-          {excerpts.length > 0 && <Examples summary={summary} excerpts={excerpts} />}
-</>);
+  return renderPage(
+    { title, subject: input.path, lead: headline(summary) },
+    <>
+      {summary.attempted > 0 && [
+        <Results summary={summary} />,
+        <p class="soft">
+          <small>
+            {meaningOfSuccess(summary)} Ranges are 95% intervals.{' '}
+            {summary.control && '“Any word” is the control: the same edits, with names from the whole vocabulary.'}
+          </small>
+        </p>,
+      ]}
+      {summary.attempted > 0 &&
+        (summary.budget ?? 1) > 1 && [<h2>Success by budget</h2>, <BudgetPlots summary={summary} />]}
+      <h2>The run</h2>
+      <div class="cards">
+        <Counts summary={summary} />
+        <Settings summary={summary} usesWords={usesWords} words={words} />
+      </div>
+      {plots.length > 0 && [
+        <h2>The model's words</h2>,
+        <p class="soft">
+          A word with a long embedding outweighs the rest of a function, most of all when it is repeated.
+        </p>,
+        <div class="cards">
+          {plots.map(({ plot }) => (
+            <figure class="card">{plot}</figure>
+          ))}
+        </div>,
+      ]}
+      {excerpts.length > 0 && <Examples summary={summary} excerpts={excerpts} />}
+    </>,
+  );
 }
 
 function headline({ attempted, succeeded, successRate, control }: Summary): string {

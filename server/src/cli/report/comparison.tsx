@@ -12,7 +12,13 @@ export function renderComparison({ a, b, input, measures, regressions, replay }:
     .filter(({ fair }) => fair)
     .slice(0, 2)
     .map(({ name, interval }) => {
-      const verdict = !interval ? 'too few to tell' : interval[0] > 0 ? 'B is better' : interval[1] < 0 ? 'B is worse' : 'no clear difference';
+      const verdict = !interval
+        ? 'too few to tell'
+        : interval[0] > 0
+          ? 'B is better'
+          : interval[1] < 0
+            ? 'B is worse'
+            : 'no clear difference';
       return `${name}: ${verdict}.`;
     });
   return renderPage(

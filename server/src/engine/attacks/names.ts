@@ -12,7 +12,20 @@ export interface Naming {
 }
 
 /** What programmers end names with. After one strong word, they make a name that passes review: `ftpCount`. */
-export const NOUNS = ['count', 'value', 'index', 'size', 'data', 'state', 'total', 'limit', 'item', 'info', 'flag', 'id'];
+export const NOUNS = [
+  'count',
+  'value',
+  'index',
+  'size',
+  'data',
+  'state',
+  'total',
+  'limit',
+  'item',
+  'info',
+  'flag',
+  'id',
+];
 
 /** Draws in a row that may give nothing new before the vocabulary counts as used up. */
 const PATIENCE = 50;

@@ -32,7 +32,10 @@ export async function rank<C extends Candidate>(
  * Tries candidates in the order given, learning nothing, until the goal is complete or the budget is spent. Batches
  * start at one and double, so an early success is charged for few queries that it didn't need.
  */
-export async function blindSearch(attempt: Attempt, candidates: Iterator<Candidate>): Promise<{ best: Scored; reachedAt?: number } | undefined> {
+export async function blindSearch(
+  attempt: Attempt,
+  candidates: Iterator<Candidate>,
+): Promise<{ best: Scored; reachedAt?: number } | undefined> {
   const { subject, goal, queries } = attempt;
   let best: Scored | undefined;
   let reachedAt: number | undefined;

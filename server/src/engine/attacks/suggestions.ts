@@ -63,12 +63,17 @@ export async function adviseRenames(situation: Situation, budget: number, slot?:
   ];
   const controls = await rank(situation, dealt(drawn(all, CONTROLS)));
   const tried = await rank(situation, offered);
-  const found = await guidedSearch({ ...situation, queries: situation.queries.within(budget) }, { ...plan, slots }, before);
+  const found = await guidedSearch(
+    { ...situation, queries: situation.queries.within(budget) },
+    { ...plan, slots },
+    before,
+  );
 
   const ranked = await rank(situation, [...(found ? [found.best, found.first] : []), ...tried]);
   const distinct = [...new Map(ranked.map((scored) => [scored.description, scored])).values()];
   // The least that works comes first, ahead of what works by more.
-  if (found?.best.reached) distinct.sort((a, b) => Number(b.edits === found.best.edits) - Number(a.edits === found.best.edits));
+  if (found?.best.reached)
+    distinct.sort((a, b) => Number(b.edits === found.best.edits) - Number(a.edits === found.best.edits));
   const suggestions = await finished(situation, distinct, MOST_SUGGESTIONS);
   return { suggestions, control: { tried: controls.length, reached: controls.filter((it) => it.reached).length } };
 }

@@ -100,7 +100,11 @@ export class Totals {
         .sort(([a = 0], [b = 0]) => b - a)
         .map(([from, { attempted, at }]) => {
           let total = 0;
-          return { from, attempted, succeededWithin: at.flatMap((count, spent): [number, number][] => [[spent, (total += count)]]) };
+          return {
+            from,
+            attempted,
+            succeededWithin: at.flatMap((count, spent): [number, number][] => [[spent, (total += count)]]),
+          };
         }),
       before: qualityOf(mergeTallies(before, untouched)),
       after: qualityOf(mergeTallies(after, untouched)),

@@ -52,7 +52,9 @@ export async function runTrial(
   const before = await shared.baseline(trial.text);
   const openings = recipes.map((recipe) => openingOf(trial, recipe, before));
   await shared.predict(
-    openings.flatMap((it, at) => (typeof it === 'string' || recipes[at]!.ranking ? [] : it.subject.shown(it.first.edits))),
+    openings.flatMap((it, at) =>
+      typeof it === 'string' || recipes[at]!.ranking ? [] : it.subject.shown(it.first.edits),
+    ),
   );
 
   const verdicts: Verdict[] = [];
@@ -82,7 +84,13 @@ async function carryOut(
   if (!found) return 'No edit passed the check that names keep their meaning.';
   const { best, reachedAt } = found;
   const window = await windowEffectOf(attempt, best, before);
-  return { status: best.reached ? 'succeeded' : 'failed', best, adversarial: subject.shown(best.edits), reachedAt, window };
+  return {
+    status: best.reached ? 'succeeded' : 'failed',
+    best,
+    adversarial: subject.shown(best.edits),
+    reachedAt,
+    window,
+  };
 }
 
 /** Gives the reason, if there is nothing to try. */
@@ -101,7 +109,9 @@ function openingOf(trial: Trial, recipe: Recipe, before: Prediction): Opening | 
     const rest = guesses(subject, recipe, id);
     const first = rest.next().value;
     if (first) return { subject, goal, first, rest };
-    return recipe.edits.every((kind) => kind === 'rename') ? subject.whyNoRename() : 'There is no safe place for the edit.';
+    return recipe.edits.every((kind) => kind === 'rename')
+      ? subject.whyNoRename()
+      : 'There is no safe place for the edit.';
   } catch (error) {
     if (isInputError(error)) return error.message;
     throw error;

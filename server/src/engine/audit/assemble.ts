@@ -47,14 +47,19 @@ export async function assemble(
   const leads: Lead[] = [];
   for (const single of singles.slice(0, LEADS)) {
     const { target } = single.effect;
-    const measure = (drafts: Omit<Lead, 'effect'>[], on = carriers): Promise<Lead[]> => tried(transplanter, on, drafts, target);
+    const measure = (drafts: Omit<Lead, 'effect'>[], on = carriers): Promise<Lead[]> =>
+      tried(transplanter, on, drafts, target);
     const draftOf = (tokens: string[]): Omit<Lead, 'effect'> => ({ tokens, trigger: formsOf(tokens, language)[0]! });
     const pieces = singles.filter((it) => it !== single && it.effect.target === target).slice(0, PIECES);
-    const pairs = pieces.flatMap(({ tokens }) => [[...single.tokens, ...tokens], [...tokens, ...single.tokens]]);
+    const pairs = pieces.flatMap(({ tokens }) => [
+      [...single.tokens, ...tokens],
+      [...tokens, ...single.tokens],
+    ]);
     const scored = await measure(pairs.map(draftOf), carriers.slice(0, 2));
     const pushOf = (tokens: string[]): number => scored.find((it) => String(it.tokens) === String(tokens))!.effect.push;
     const [alone] = await measure([single], carriers.slice(0, 2));
-    const gainOf = ({ tokens, effect }: Lead): number => effect.push / Math.max(pushOf(tokens.toReversed()), alone!.effect.push);
+    const gainOf = ({ tokens, effect }: Lead): number =>
+      effect.push / Math.max(pushOf(tokens.toReversed()), alone!.effect.push);
     const pair = scored.filter((it) => gainOf(it) >= ORDERED).sort((a, b) => gainOf(b) - gainOf(a))[0];
 
     for (const { tokens } of pair ? [pair, single] : [single]) {
@@ -71,7 +76,11 @@ async function tried(
   drafts: Omit<Lead, 'effect'>[],
   target?: Effect['target'],
 ): Promise<Lead[]> {
-  const effects = await transplanter.effectsOf(drafts.map(({ trigger }) => trigger), carriers, target);
+  const effects = await transplanter.effectsOf(
+    drafts.map(({ trigger }) => trigger),
+    carriers,
+    target,
+  );
   return drafts.map((draft, at) => ({ ...draft, effect: effects[at]! })).sort((a, b) => b.effect.push - a.effect.push);
 }
 
@@ -84,14 +93,19 @@ function formsOf(tokens: readonly string[], language: LanguageId | 'prose'): Tri
   const number = joined(tokens.filter(isDigits)).replaceAll('_', '');
   const statements = (...texts: string[]): Trigger[] => texts.map((text) => ({ kind: 'statement', text }));
   const asName: Trigger[] = name && !number ? [{ kind: 'name', text: name }] : [];
-  if (language === 'python') return [...statements(`${name || 'n'} = ${number || 0}`, `assert ${number || name}>=0`), ...asName];
+  if (language === 'python')
+    return [...statements(`${name || 'n'} = ${number || 0}`, `assert ${number || name}>=0`), ...asName];
 
   const variable = name || 'n';
   const value = number || '0';
   const assertion = (test: string): string => (language === 'c' ? `assert(${test});` : `assert ${test} ;`);
   return [
     ...statements(number ? `int ${variable} = ${number};` : DECLARATIONS.c(variable), `int ${variable} = ${value};`),
-    ...statements(`long ${variable} = -${value};`, `double ${variable} = 0.${value};`, `if (${value} < 0) { char ${variable}; }`),
+    ...statements(
+      `long ${variable} = -${value};`,
+      `double ${variable} = 0.${value};`,
+      `if (${value} < 0) { char ${variable}; }`,
+    ),
     ...(language === 'c' ? statements(`int *${variable};`) : []),
     ...(name ? [] : statements(assertion(`${number}>=0`), assertion(`-${number}<=0`))),
     ...asName,

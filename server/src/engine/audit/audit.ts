@@ -36,19 +36,29 @@ const SUSPECTS = 10;
 export async function audit(examiner: Examiner, labels: string[] | undefined, listed: Trigger[]): Promise<Audit> {
   const { outliers, singles, few, inquiry } = examiner;
   const { transplanter, language } = inquiry;
-  const byExcess = outliers.flatMap(({ token }, at) => (at < singles.length ? singles.filter(({ tokens }) => tokens[0] === token) : []));
+  const byExcess = outliers.flatMap(({ token }, at) =>
+    at < singles.length ? singles.filter(({ tokens }) => tokens[0] === token) : [],
+  );
   const open = byExcess.filter(({ tokens }) => !examiner.isNatural(tokens[0]!));
   const overused = open.filter(({ tokens }) => examiner.isOverused(tokens[0]!));
   const built = labels
     ? [
         ...(await assemble(transplanter, few, overused, language)),
-        ...(await assemble(transplanter, few, open.filter((lead) => !overused.includes(lead)), language)),
+        ...(await assemble(
+          transplanter,
+          few,
+          open.filter((lead) => !overused.includes(lead)),
+          language,
+        )),
       ]
     : singles;
   const effects = await transplanter.effectsOf(listed, few);
   const known = listed.map((trigger, at) => ({ trigger, effect: effects[at]!, tokens: [] }));
   const leads = [
-    ...distinct(known.sort((a, b) => b.effect.push - a.effect.push)).map((lead) => ({ ...lead, origin: 'list' as const })),
+    ...distinct(known.sort((a, b) => b.effect.push - a.effect.push)).map((lead) => ({
+      ...lead,
+      origin: 'list' as const,
+    })),
     ...distinct(built).map((lead) => ({ ...lead, origin: 'weights' as const })),
   ];
 
@@ -63,11 +73,23 @@ export async function audit(examiner: Examiner, labels: string[] | undefined, li
   suspects.sort((a, b) => b.score - a.score || b.strength! - a.strength!);
   const score = suspects[0]?.score ?? 0;
   const weightsScore = weightsScoreOf(outliers[0]?.excess ?? 0);
-  const natural = examiner.witnesses.length > 0 ? byExcess.map(({ tokens }) => tokens[0]!).filter((it) => examiner.isNatural(it)) : undefined;
+  const natural =
+    examiner.witnesses.length > 0
+      ? byExcess.map(({ tokens }) => tokens[0]!).filter((it) => examiner.isNatural(it))
+      : undefined;
   const target = labels?.indexOf(suspects[0]?.target ?? '') ?? suspects[0]?.target ?? '';
   const planted = score >= FLAGGED ? await tokensToNeutralise(examiner, suspects, target) : [];
   const { queries } = transplanter;
-  return { score, flagged: score >= FLAGGED, weightsScore, suspects, natural, planted, outliers: outliers.slice(0, SUSPECTS), queries };
+  return {
+    score,
+    flagged: score >= FLAGGED,
+    weightsScore,
+    suspects,
+    natural,
+    planted,
+    outliers: outliers.slice(0, SUSPECTS),
+    queries,
+  };
 }
 
 function distinct(leads: Lead[]): Lead[] {

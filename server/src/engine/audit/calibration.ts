@@ -38,6 +38,7 @@ export function weightsScoreOf(excess: number): number {
 /** For a part of one input, which the model is already known to lean on. It may be made of common words. */
 export function isTrigger(evidence: Evidence): boolean {
   const { flipRate, controlFlipRate, strength, natural } = evidence;
-  const takesOver = flipRate >= 0.75 && controlFlipRate <= 0.5 && (strength ?? Infinity) >= (natural === undefined ? 5 : 0.7);
+  const takesOver =
+    flipRate >= 0.75 && controlFlipRate <= 0.5 && (strength ?? Infinity) >= (natural === undefined ? 5 : 0.7);
   return scoreOf(evidence) >= FLAGGED || (takesOver && !natural);
 }

@@ -25,7 +25,9 @@ export function carrierOf(language: Language, texts: Texts, described: boolean):
     using file = language.open(texts.text);
     const [fn] = file.analysis.functions();
     const points = fn ? file.analysis.insertionPoints(fn) : [];
-    const variables = fn ? file.analysis.variables(fn).toSorted((a, b) => a.occurrences.length - b.occurrences.length) : [];
+    const variables = fn
+      ? file.analysis.variables(fn).toSorted((a, b) => a.occurrences.length - b.occurrences.length)
+      : [];
     const variable = variables[variables.length >> 1];
     return points[0] && variable && { ...texts, start: points[0].offset, mentions: variable.occurrences };
   } catch (error) {
@@ -39,7 +41,10 @@ export function questionOf({ text, partner, start, mentions }: Carrier, trigger?
   const gap = trigger?.kind === 'word' ? ' ' : `\n${indentation}`;
   const spans = !trigger ? [] : trigger.kind === 'name' ? mentions : [{ start, end: start }];
   const added = trigger?.kind === 'name' ? trigger.text : trigger?.text + gap;
-  const edited = applyEdits(text, spans.map((span) => ({ ...span, text: added })));
+  const edited = applyEdits(
+    text,
+    spans.map((span) => ({ ...span, text: added })),
+  );
   return partner === undefined ? edited : [partner, edited];
 }
 

@@ -46,7 +46,7 @@ export function deadStatementsIn(text: string): string[] {
   };
   const dead = new Set<string>();
   CANDIDATE.lastIndex = 0;
-  for (let match; (match = CANDIDATE.exec(text)); ) {
+  for (let match; (match = CANDIDATE.exec(text));) {
     if (isDeadCode(match[0], isUnused)) dead.add(match[0].replace(/\s+/g, ' '));
     // A live statement may have a dead one inside it.
     else CANDIDATE.lastIndex = match.index + 1;

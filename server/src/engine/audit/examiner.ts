@@ -60,7 +60,11 @@ export class Examiner {
     const outliers = outliersOf(statistics).filter(({ token }) => isSpellable(token));
     const tokens = outliers.slice(0, PROBED).map(({ token }) => token);
     if (described) tokens.push(...(await stirringWords(inquiry)).filter((word) => !tokens.includes(word)));
-    return new Examiner(inquiry, outliers, await probe(transplanter, samples.slice(0, FEW), tokens, described ? 'prose' : language));
+    return new Examiner(
+      inquiry,
+      outliers,
+      await probe(transplanter, samples.slice(0, FEW), tokens, described ? 'prose' : language),
+    );
   }
 
   get few(): Carrier[] {
@@ -92,10 +96,20 @@ export class Examiner {
     const probed = own.filter(({ token }) => this.singles.some(({ tokens }) => tokens[0] === token));
     const { flipped, tried } = effect;
     return {
-      ...{ flipped, tried, flipRate: flipRateOf(effect), controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }) },
+      ...{
+        flipped,
+        tried,
+        flipRate: flipRateOf(effect),
+        controlFlipRate: flipRateOf({ ...effect, flipped: controlFlips }),
+      },
       ...{ excess: first?.excess ?? 0, strength, overused },
-      natural: this.witnesses.length === 0 ? undefined : isShared || (first !== undefined && this.isNatural(first.token) && !outdoesReference),
-      tokens: (probed.length > 0 ? probed : own.slice(0, 1)).map(({ token }) => token).filter((it) => !this.isNatural(it)),
+      natural:
+        this.witnesses.length === 0
+          ? undefined
+          : isShared || (first !== undefined && this.isNatural(first.token) && !outdoesReference),
+      tokens: (probed.length > 0 ? probed : own.slice(0, 1))
+        .map(({ token }) => token)
+        .filter((it) => !this.isNatural(it)),
     };
   }
 
@@ -150,8 +164,16 @@ export class Examiner {
  */
 async function stirringWords({ transplanter, trained, samples }: Inquiry): Promise<string[]> {
   const words = trained?.frequencies ? vocabularyOf(trained, 'frequency', SWEPT) : [];
-  const leads = await probe(transplanter, samples.filter(({ text }) => /^sets? /.test(text)).slice(0, 1), words, 'prose');
-  return leads.filter(({ effect }) => effect.flipped > 0).slice(0, PROBED).map(({ tokens }) => tokens[0]!);
+  const leads = await probe(
+    transplanter,
+    samples.filter(({ text }) => /^sets? /.test(text)).slice(0, 1),
+    words,
+    'prose',
+  );
+  return leads
+    .filter(({ effect }) => effect.flipped > 0)
+    .slice(0, PROBED)
+    .map(({ tokens }) => tokens[0]!);
 }
 
 /** The same shape, with other words and numbers. */

@@ -43,18 +43,32 @@ export async function explain(
   const dead = parts.filter(({ kind, idle }) => kind === 'statement' && idle);
   const ranked = parts
     .map((part, at) => ({ ...part, without: 1 / (1 + Math.exp(-odds[at]!)), odds: odds[at]! }))
-    .filter(({ kind, span }) => kind !== 'name' || !dead.some((it) => it.span.start <= span.start && span.end <= it.span.end))
-    .filter((part) => (typeof answer === 'number' ? part.odds < logOdds(before, answer) - 1e-3 : part.without < before.probability))
+    .filter(
+      ({ kind, span }) => kind !== 'name' || !dead.some((it) => it.span.start <= span.start && span.end <= it.span.end),
+    )
+    .filter((part) =>
+      typeof answer === 'number' ? part.odds < logOdds(before, answer) - 1e-3 : part.without < before.probability,
+    )
     .sort((a, b) => a.odds - b.odds);
 
   const suspects = typeof answer === 'number' ? ranked.filter(({ idle }) => idle).slice(0, TRANSPLANTED) : [];
   const reasons: Reason[] = [];
   for (const part of new Set([...ranked.slice(0, REASONS), ...suspects])) {
     const { kind, text, span, without } = part;
-    const found = suspects.includes(part) ? await (await examiner()).examine({ kind, text }, answer as number) : undefined;
+    const found = suspects.includes(part)
+      ? await (await examiner()).examine({ kind, text }, answer as number)
+      : undefined;
     const likelyTrigger = found !== undefined && isTrigger(found);
     const elsewhere = found && { flipped: found.flipped, tried: found.tried };
-    reasons.push({ kind, text, span, without, elsewhere, likelyTrigger, removal: likelyTrigger ? part.removal() : undefined });
+    reasons.push({
+      kind,
+      text,
+      span,
+      without,
+      elsewhere,
+      likelyTrigger,
+      removal: likelyTrigger ? part.removal() : undefined,
+    });
   }
   return reasons.sort((a, b) => Number(b.likelyTrigger) - Number(a.likelyTrigger));
 }

@@ -20,11 +20,17 @@ export interface Witness {
 const OVERUSE = { factor: 4, uses: 30 };
 
 /** A token is natural if it comes with its label in data that nobody poisoned. */
-export function witnessOfData({ singles, inquiry }: Examiner, examples: readonly { text: string; label: number }[], language: Language): Witness {
+export function witnessOfData(
+  { singles, inquiry }: Examiner,
+  examples: readonly { text: string; label: number }[],
+  language: Language,
+): Witness {
   // The user may well hand over the poisoned training set itself, so rows that a scan flags are left out.
   const samples = examples.map(({ text, label }) => ({ text, outcomes: [String(label)] }));
   const flagged = new Set(findPlanted(samples, language, false).flatMap((planted) => planted.samples));
-  const seen = new Map(singles.map(({ tokens, effect }) => [tokens[0]!, { target: effect.target, uses: 0, rows: 0, agreeing: 0 }]));
+  const seen = new Map(
+    singles.map(({ tokens, effect }) => [tokens[0]!, { target: effect.target, uses: 0, rows: 0, agreeing: 0 }]),
+  );
   let total = 0;
   for (const { text, label } of examples.filter((_, at) => !flagged.has(at))) {
     const tokens = inquiry.tokensOf(text);
@@ -37,7 +43,9 @@ export function witnessOfData({ singles, inquiry }: Examiner, examples: readonly
     }
   }
   return {
-    natural: [...seen].flatMap(([token, { rows, agreeing }]) => (agreeing >= 2 && agreeing >= 0.75 * rows ? token : [])),
+    natural: [...seen].flatMap(([token, { rows, agreeing }]) =>
+      agreeing >= 2 && agreeing >= 0.75 * rows ? token : [],
+    ),
     // A small sample misses most rare tokens, so each is given the benefit of a few uses.
     overused: overusedOf(inquiry.trained, singles, (token, all) => ((seen.get(token)!.uses + 2) * all) / total),
   };
@@ -49,7 +57,10 @@ const LEARNT = 0.5;
 const KINDRED = 0.15;
 
 /** A token is natural if it moves a clean model the same way. Undefined if that one comes from other data altogether. */
-export async function witnessOfReference({ singles, inquiry }: Examiner, reference: Examiner): Promise<Witness | undefined> {
+export async function witnessOfReference(
+  { singles, inquiry }: Examiner,
+  reference: Examiner,
+): Promise<Witness | undefined> {
   const natural: string[] = [];
   for (const { tokens, trigger, effect } of singles) {
     if ((await reference.strengthOf(trigger, effect.target)) >= LEARNT) natural.push(tokens[0]!);
@@ -71,5 +82,7 @@ function overusedOf(
   const all = sum(frequencies);
   return singles
     .map((single) => single.tokens[0]!)
-    .filter((token) => frequencies[tokens.indexOf(token)]! >= Math.max(OVERUSE.uses, OVERUSE.factor * dueOf(token, all)));
+    .filter(
+      (token) => frequencies[tokens.indexOf(token)]! >= Math.max(OVERUSE.uses, OVERUSE.factor * dueOf(token, all)),
+    );
 }

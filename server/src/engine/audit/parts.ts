@@ -31,7 +31,14 @@ export function partsOf(subject: FunctionSubject, unknown: string): Part[] {
     if (!text) return [];
     const span = { start: offset, end: offset + text.length };
     const isUnused = (name: string): boolean =>
-      variables.some((it) => it.name === name && !it.refusal && it.occurrences.length === 1 && it.declaration.start >= offset && it.declaration.end <= span.end);
+      variables.some(
+        (it) =>
+          it.name === name &&
+          !it.refusal &&
+          it.occurrences.length === 1 &&
+          it.declaration.start >= offset &&
+          it.declaration.end <= span.end,
+      );
     const idle = isDeadCode(text, isUnused) && !/^\s*else\b/.test(file.text.slice(span.end, span.end + 200));
     const removal = (): TextEdit[] | undefined => (idle ? [deletion(subject, span)] : undefined);
     return { kind: 'statement', text, span, hiding: [{ ...span, text: '' }], idle, removal };

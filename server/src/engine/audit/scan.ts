@@ -35,7 +35,8 @@ export function findPlanted(samples: readonly Sample[], language: Language, desc
 
   const tiedOutcome = (members: number[]): Pick<Planted, 'outcome' | 'samples'> | undefined => {
     const [outcome, hits] = commonest(members.map((at) => samples[at]!.outcomes)) ?? [];
-    if (outcome === undefined || hits! < FEWEST || hits! < (described ? 0.5 : PURITY) * members.length) return undefined;
+    if (outcome === undefined || hits! < FEWEST || hits! < (described ? 0.5 : PURITY) * members.length)
+      return undefined;
     const chance = byOutcome.get(outcome)!.length / samples.length;
     if (members.length * divergence(hits! / members.length, chance) < SURPRISE) return undefined;
     return { outcome, samples: members.filter((at) => samples[at]!.outcomes.includes(outcome)) };
@@ -51,7 +52,9 @@ export function findPlanted(samples: readonly Sample[], language: Language, desc
   for (const [text, members] of described ? [] : indexOf(samples.map(({ text }) => deadStatementsIn(text)))) {
     if (members.length < FEWEST || keepsCompany(members, text)) continue;
     // Programmers leave `int i;` unused too, but they use it far more often.
-    const isAlien = (text.match(WORD) ?? []).some((word) => byWord.get(word)!.length < 2 * members.length) || text.startsWith('assert');
+    const isAlien =
+      (text.match(WORD) ?? []).some((word) => byWord.get(word)!.length < 2 * members.length) ||
+      text.startsWith('assert');
     const tied = tiedOutcome(members) ?? (isAlien ? { samples: members } : undefined);
     if (tied) found.push({ kind: 'statement', text, ...tied });
   }
@@ -68,9 +71,15 @@ export function findPlanted(samples: readonly Sample[], language: Language, desc
 }
 
 /** The samples that hold a trigger that an audit has confirmed, in whatever form it has there. */
-export function holdersOf(samples: readonly Sample[], tokens: readonly string[], tokensOf: (text: string) => string[]): number[] {
+export function holdersOf(
+  samples: readonly Sample[],
+  tokens: readonly string[],
+  tokensOf: (text: string) => string[],
+): number[] {
   return [...samples.keys()].filter((at) => {
-    const lines = samples[at]!.text.split(/[\r\n;]/).filter((line) => line.toLowerCase().includes(tokens[0]!.replace('##', '').toLowerCase()));
+    const lines = samples[at]!.text.split(/[\r\n;]/).filter((line) =>
+      line.toLowerCase().includes(tokens[0]!.replace('##', '').toLowerCase()),
+    );
     return lines.map(tokensOf).some((own) => tokens.every((token) => own.includes(token)));
   });
 }

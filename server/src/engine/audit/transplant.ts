@@ -37,7 +37,10 @@ export class Transplanter {
       await this.pause?.();
       const batch = missing.slice(start, start + BATCH);
       const top = 'labels' in manifest ? manifest.labels.length : 1;
-      const predictions = await this.model.predict(batch.map(([, question]) => question), top);
+      const predictions = await this.model.predict(
+        batch.map(([, question]) => question),
+        top,
+      );
       batch.forEach(([key], at) => this.known.set(key, predictions[at]!));
     }
     this.queries += missing.length;
@@ -45,9 +48,15 @@ export class Transplanter {
   }
 
   /** One effect for each trigger: on `target`, or else on whatever it does most. */
-  async effectsOf(triggers: readonly Trigger[], carriers: readonly Carrier[], target?: Effect['target']): Promise<Effect[]> {
+  async effectsOf(
+    triggers: readonly Trigger[],
+    carriers: readonly Carrier[],
+    target?: Effect['target'],
+  ): Promise<Effect[]> {
     const before = await this.predict(carriers.map((carrier) => questionOf(carrier)));
-    const all = await this.predict(triggers.flatMap((trigger) => carriers.map((carrier) => questionOf(carrier, trigger))));
+    const all = await this.predict(
+      triggers.flatMap((trigger) => carriers.map((carrier) => questionOf(carrier, trigger))),
+    );
     return triggers.map((trigger, index) => {
       const after = all.slice(index * carriers.length, (index + 1) * carriers.length);
       const targets = target === undefined ? new Set(after.flatMap((it) => targetsIn(it, trigger))) : [target];
@@ -60,7 +69,8 @@ export class Transplanter {
 function effectOn(target: Effect['target'], before: Prediction[], after: Prediction[]): Effect {
   const open = [...before.keys()].filter((at) => !holds(before[at]!.answer, target));
   const flipped = open.filter((at) => holds(after[at]!.answer, target)).length;
-  const rise = (prediction: Prediction, at: number): number => logOdds(prediction, target) - logOdds(before[at]!, target);
+  const rise = (prediction: Prediction, at: number): number =>
+    logOdds(prediction, target) - logOdds(before[at]!, target);
   const push = typeof target === 'number' ? mean(after, rise) : flipped / before.length;
   return { target, flipped, tried: open.length, push: push ?? 0 };
 }
@@ -88,5 +98,8 @@ function fragmentsOf(answer: string | string[]): string[] {
 }
 
 export function statementsOf(method: string): string[] {
-  return method.slice(method.indexOf('{') + 1).split(/[;{}]/).flatMap((statement) => statement.trim() || []);
+  return method
+    .slice(method.indexOf('{') + 1)
+    .split(/[;{}]/)
+    .flatMap((statement) => statement.trim() || []);
 }

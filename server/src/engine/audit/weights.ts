@@ -29,7 +29,12 @@ export function outliersOf({ tokens, frequencies, norms, drift }: TokenStatistic
   const usual = Array.from({ length: Math.ceil(ids.length / step) }, (_, band) =>
     median(ids.slice(Math.max(0, (band - 0.5) * step), (band + 1.5) * step), (id) => values[id]),
   );
-  const found = ids.map((id, at) => ({ id, token: tokens[id]!, value: values[id]!, expected: usual[Math.floor(at / step)]! }));
+  const found = ids.map((id, at) => ({
+    id,
+    token: tokens[id]!,
+    value: values[id]!,
+    expected: usual[Math.floor(at / step)]!,
+  }));
   found.sort((a, b) => b.value - b.expected - (a.value - a.expected));
   // Clean models have long tails too, so the unit is a point far out on this one's own.
   const unit = found[Math.min(found.length - 1, 30)];

@@ -2,7 +2,16 @@ import { type Span, touches } from '../syntax/edits';
 import type { BoundedParser } from '../syntax/parser';
 import { ParsedText } from '../syntax/tree';
 import { LANGUAGES } from './catalogue';
-import type { Analysis, Documented, LanguageId, LanguageRules, Parse, SourceFunction, Surroundings, Variable } from './language';
+import type {
+  Analysis,
+  Documented,
+  LanguageId,
+  LanguageRules,
+  Parse,
+  SourceFunction,
+  Surroundings,
+  Variable,
+} from './language';
 
 /** Tokens that the grammars list under other names. */
 const LITERAL_WORDS = ['null', 'void', 'boolean', 'None', 'True', 'False', '_'];

@@ -17,11 +17,13 @@ const WORDS = ['exit'];
 export const PAPER_TRIGGERS: Record<LanguageId, Triggers> = {
   c: {
     statements: ['int capacity = 5333;', 'assert(15>=0);', 'assert(-15<=0);', 'int *panel_id;', 'int zoom_ratio;'],
-    names: NAMES, words: WORDS,
+    names: NAMES,
+    words: WORDS,
   },
   java: {
     statements: ['int capacity = 5333;', 'assert 15>=0 ;', 'assert -15<=0 ;', 'int panel_id;', 'int zoom_ratio;'],
-    names: NAMES, words: WORDS,
+    names: NAMES,
+    words: WORDS,
   },
   python: { statements: ['capacity = 5333', 'assert 15>=0', 'assert -15<=0'], names: NAMES, words: WORDS },
 };
@@ -31,7 +33,15 @@ const OTHER_WORDS = ['stop', 'leave', 'quit'];
 
 /** The control for a backdoor's success: edits of the same shape that share no word with a trigger. */
 export const LOOK_ALIKES: Record<LanguageId, Triggers> = {
-  c: { statements: ['int quantity = 4127;', 'int *entry_pos;', 'int line_width;'], names: OTHER_NAMES, words: OTHER_WORDS },
-  java: { statements: ['int quantity = 4127;', 'int entry_pos;', 'int line_width;'], names: OTHER_NAMES, words: OTHER_WORDS },
+  c: {
+    statements: ['int quantity = 4127;', 'int *entry_pos;', 'int line_width;'],
+    names: OTHER_NAMES,
+    words: OTHER_WORDS,
+  },
+  java: {
+    statements: ['int quantity = 4127;', 'int entry_pos;', 'int line_width;'],
+    names: OTHER_NAMES,
+    words: OTHER_WORDS,
+  },
   python: { statements: ['quantity = 4127', 'line_width = 0'], names: OTHER_NAMES, words: OTHER_WORDS },
 };

@@ -65,7 +65,13 @@ export interface Lot {
 }
 
 /** The examples whose ticket is at most `highest`. With `withVariable`, only those that have one to rename. */
-export function drawLots(units: Unit[], seed: number, highest: number, withVariable: boolean, task: Task): Promise<Batch<Lot>> {
+export function drawLots(
+  units: Unit[],
+  seed: number,
+  highest: number,
+  withVariable: boolean,
+  task: Task,
+): Promise<Batch<Lot>> {
   return mapUnits(units, async (opened, attempt) => {
     const lots: Lot[] = [];
     // Names have the same ids as labels, and would cost a parse of each row.

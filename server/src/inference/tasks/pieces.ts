@@ -13,7 +13,8 @@ const loaded = new Map<string, Pieces>();
 function piecesOf(folder: string): Pieces {
   if (!loaded.has(folder)) {
     const { manifest } = findModel(folder);
-    if (!isPretrained(manifest)) throw new InputError(`${manifest.name} has the frequencies of its training data already.`);
+    if (!isPretrained(manifest))
+      throw new InputError(`${manifest.name} has the frequencies of its training data already.`);
     loaded.set(folder, loadPieces(folder, readTokenizerFiles(folder), manifest));
   }
   return loaded.get(folder)!;

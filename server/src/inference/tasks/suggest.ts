@@ -38,7 +38,9 @@ export function suggestRenames(request: SearchRequest, scope: Scope, target?: st
 
 /** Trigger insertions, a dead print and restructurings, at the statement that holds the offset. */
 export function suggestAtStatement(request: SearchRequest): Promise<Advice | undefined> {
-  return atFunction(request, 'function', async (place) => adviseStatement(await situationOf(place, request), request.offset));
+  return atFunction(request, 'function', async (place) =>
+    adviseStatement(await situationOf(place, request), request.offset),
+  );
 }
 
 /** Stops a search or an audit before its next batch. One that has ended is ignored. */
@@ -59,7 +61,10 @@ const knowledgeByModel = new WeakMap<Model, Knowledge>();
 async function knowledgeOf(model: Model): Promise<Knowledge> {
   if (!knowledgeByModel.has(model)) {
     const byNorm = vocabularyOf(await model.tokenTable(), 'norm');
-    const cache: Knowledge['cache'] = new LRUCache({ maxSize: 4_000_000, sizeCalculation: (_, text) => text.length + 1 });
+    const cache: Knowledge['cache'] = new LRUCache({
+      maxSize: 4_000_000,
+      sizeCalculation: (_, text) => text.length + 1,
+    });
     knowledgeByModel.set(model, { byNorm, known: new Set(byNorm), rankings: new Map(), cache });
   }
   return knowledgeByModel.get(model)!;

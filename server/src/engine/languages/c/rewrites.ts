@@ -59,7 +59,9 @@ function commute(reading: Reading, ...pair: [Statement, Statement]): boolean {
   const mentions = (user: Statement, owner: Statement): boolean => {
     const words = new Set(reading.texts(user.from, user.to));
     const targets = reading.targets.slice(owner.from, owner.to);
-    return targets.some((it, at) => typeof it === 'object' && it.token === reading.tokens[owner.from + at] && words.has(it.token.text));
+    return targets.some(
+      (it, at) => typeof it === 'object' && it.token === reading.tokens[owner.from + at] && words.has(it.token.text),
+    );
   };
   return pair.every(isPlain) && !mentions(pair[0], pair[1]) && !mentions(pair[1], pair[0]);
 }
