@@ -39,7 +39,7 @@ export function findLookup(folder: ModelFolder): Lookup {
   }
   const { node: nodes = [], initializer: initializers = [] } = model.graph ?? {};
   const { embedding } = folder.manifest;
-  const gatherFrom = (table: string) =>
+  const gatherFrom = (table: string): ReturnType<typeof create<typeof NodeProtoSchema>> =>
     create(NodeProtoSchema, { opType: 'Gather', input: [table, IDS], output: ['rows'] });
 
   // Ids may be reshaped or cast before they are looked up.

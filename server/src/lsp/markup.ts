@@ -2,13 +2,13 @@ import { type MarkupContent, MarkupKind } from 'vscode-languageserver';
 
 /** Writes hovers and tooltips in the client's format. Whatever goes through `text` or `code` stays text. */
 export interface Markup {
-  text(value: string): string;
+  text: (value: string) => string;
   /** For an identifier or a subtoken. */
-  code(value: string): string;
-  bold(markup: string): string;
+  code: (value: string) => string;
+  bold: (markup: string) => string;
   /** The first column is aligned left, and so is the last. */
-  table(rows: string[][]): string;
-  content(blocks: (string | false | undefined)[]): MarkupContent;
+  table: (rows: string[][]) => string;
+  content: (blocks: (string | false | undefined)[]) => MarkupContent;
 }
 
 const oneLine = (value: string): string => value.replace(/\s+/g, ' ');

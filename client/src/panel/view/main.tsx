@@ -1,6 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import '../../../../media/panel.css';
+import '../../../../media/predictions.css';
 import '../../../../media/findings.css';
 import type { PanelState } from '../../../../server/src/protocol';
 import { Empty, Section } from './parts';

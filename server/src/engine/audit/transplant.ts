@@ -1,7 +1,7 @@
 import { mean } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { BATCH } from '../attacks/queries';
-import { type Answer, logOdds, type Model, type Prediction, type Question, wordsOf } from '../models/model';
+import { type Answer, logOdds, type Model, type Prediction, type Question } from '../models/model';
 import { subtokensOf } from '../models/subtokens';
 import { type Carrier, questionOf, type Trigger } from './carriers';
 
@@ -41,7 +41,7 @@ export class Transplanter {
         batch.map(([, question]) => question),
         top,
       );
-      batch.forEach(([key], at) => this.known.set(key, predictions[at]!));
+      batch.forEach(([key], at) => this.known.set(key, predictions[at]));
     }
     this.queries += missing.length;
     return questions.map((question) => this.known.get(String(question))!);

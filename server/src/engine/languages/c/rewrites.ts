@@ -41,7 +41,11 @@ function exchangeLoop(reading: Reading, { kind, from, header }: Statement, site:
     (index) => reading.tokens[index]!,
   );
   if (open!.origin || close!.origin || closer === header + 1) return undefined;
-  const over = (start: Span, end: Span, text: string) => ({ start: start.start, end: end.end, text });
+  const over = (start: Span, end: Span, text: string): Span & { text: string } => ({
+    start: start.start,
+    end: end.end,
+    text,
+  });
   if (kind === 'while') return { site, edits: [over(keyword!, open!, 'for (; '), over(close!, close!, ';)')] };
   const onlyTests = first!.text === ';' && last!.text === ';' && closer > header + 3 && !first!.origin && !last!.origin;
   return onlyTests ? { site, edits: [over(keyword!, first!, 'while ('), over(last!, close!, ')')] } : undefined;

@@ -35,7 +35,11 @@ export function analyse(parsed: ParsedText, parse: Parse, _: Surroundings, previ
       const root = unitRootAt(parsed, fn.nameSpan);
       const start = root.node.startIndex;
       if (latest?.start !== start) latest = { start, unit: readUnit(parsed, root, file) };
-      found = { unit: latest.unit, scope: latest.unit.functions.get(fn.start)! };
+      // A def inside broken syntax is no part of the function around it, and is read alone.
+      const unit = latest.unit.functions.has(fn.start)
+        ? latest.unit
+        : readUnit(parsed, unitRootAt(parsed, fn.nameSpan, 'findLastIndex'), file);
+      found = { unit, scope: unit.functions.get(fn.start)! };
       studied.set(fn.start, found);
     }
     return found;

@@ -25,9 +25,13 @@ export interface UnitRoot {
   className: string | undefined;
 }
 
-export function unitRootAt(parsed: ParsedText, name: Span): UnitRoot {
+export function unitRootAt(
+  parsed: ParsedText,
+  name: Span,
+  pick: 'findIndex' | 'findLastIndex' = 'findIndex',
+): UnitRoot {
   const ancestors = ancestorsOf(parsed, parsed.root.descendantForIndex(name.start, name.end)!);
-  const depth = ancestors.findIndex(({ type }) => type === 'function_definition');
+  const depth = ancestors[pick](({ type }) => type === 'function_definition');
   const parent = ancestors[depth - 1];
   const holder = ancestors.slice(0, depth).findLast(({ type }) => type === 'class_definition');
   return {

@@ -98,7 +98,8 @@ export class Pieces {
     const whole = prefix + written.replace(/^\uFEFF/, '');
     const shift = written.length - whole.length;
     if (!this.divisible) {
-      return yield { text: collapses ? (whole.match(WORDS) ?? []).join(' ') : tidy(whole), end: written.length };
+      yield { text: collapses ? (whole.match(WORDS) ?? []).join(' ') : tidy(whole), end: written.length };
+      return;
     }
     let gap = '';
     for (const { 0: part, index } of whole.matchAll(collapses ? WORDS : STRETCHES)) {
