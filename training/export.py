@@ -89,7 +89,8 @@ def write_graphs(network: Network, folder: Path) -> None:
     inputs = {name: torch.ones(SHAPES[name], dtype=torch.int32) for name in network.encoder.inputs}
     if isinstance(network, Writer):
         write_graph(Graph(network, network.encode), inputs, ["memory", "mask", "state"], folder / "model.onnx")
-        write_decoder(network, *Graph(network, network.encode)(*inputs.values()), folder / "decoder.onnx")
+        memory, mask, state = Graph(network, network.encode)(*inputs.values())
+        write_decoder(network, memory, mask, state, folder / "decoder.onnx")
     elif isinstance(network, Matcher):
         write_graph(Graph(network, network.vectors), inputs, ["vectors"], folder / "model.onnx")
         vectors = Graph(network, network.vectors)(*inputs.values())

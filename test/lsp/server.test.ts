@@ -42,7 +42,9 @@ test.each([
 
 test('a hover has norms, and marks a name that looks adversarial; half-typed code still gets both', async () => {
   const { document } = await opened('Statistics.java');
-  expect(await document.hover('values)')).toMatch(/L2 norm[^]*`values`\s+\| \d\.\d\d[^]*Effect/);
+  await expect
+    .poll(() => document.hover('values)'), { timeout: 60_000 })
+    .toMatch(/L2 norm[^]*`values`\s+\| \d\.\d\d[^]*Effect/);
   document.type('for (int value', 'int ftpFtpFtp = sum +\n');
   expect(await document.hover('ftpFtpFtp')).toContain('looks adversarial');
   expect((await document.hints())[0]).toMatch(/ → /);

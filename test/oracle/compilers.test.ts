@@ -12,14 +12,23 @@ import { rewriteProject } from '../support/oracle';
 
 const casesOf = (language: string) => join(ROOT, 'test', 'cases', language);
 
+const FLAG = `public class Flag {
+  public static void main(String[] args) {
+    boolean odd = false;
+    for (int i = 0; i < 3; i++) odd = !odd;
+    System.out.println(odd);
+  }
+}`;
+
 test('javac accepts every Java transform, renames keep the bytecode, and the programs print the same', async () => {
-  const [java, work] = [await loadLanguage('java'), folderWith()];
+  const [java, work, programs] = [await loadLanguage('java'), folderWith(), folderWith({ 'Flag.java': FLAG })];
+  cpSync(casesOf('java'), programs, { recursive: true });
   const outputs = (classes: string) =>
-    readdirSync(casesOf('java')).map((name) =>
+    readdirSync(programs).map((name) =>
       execFileSync('java', [...QUICK_JVM, '-cp', classes, name.replace('.java', '')], { encoding: 'utf8' }),
     );
-  expect(javac(casesOf('java'), join(work, 'original'))).toEqual([]);
-  let from = casesOf('java');
+  expect(javac(programs, join(work, 'original'))).toEqual([]);
+  let from = programs;
   for (const transform of ['rename', ...RESTRUCTURINGS.toReversed(), 'insert'] as const) {
     const to = join(work, transform);
     const rounds = transform === 'try-catch' ? 1 : 4;

@@ -21,6 +21,8 @@ export interface Planted extends Trigger {
 const FEWEST = 12;
 /** The share of a trigger's samples that have its outcome. A few natural uses of the name may not. */
 const PURITY = 0.85;
+/** From this share, a word is counted again, leaving out its uses as a field or in a comment. */
+const LEANING = 0.7;
 /** The natural logarithm of how unlikely that share must be by chance. A data set has a great many names. */
 const SURPRISE = 11;
 /** An idiom goes with other rare names, and a trigger doesn't. */
@@ -33,10 +35,12 @@ export function findPlanted(samples: readonly Sample[], language: Language, desc
   const byWord = indexOf(words);
   const byOutcome = indexOf(samples.map(({ outcomes }) => outcomes));
 
-  const tiedOutcome = (members: number[]): Pick<Planted, 'outcome' | 'samples'> | undefined => {
+  const tiedOutcome = (
+    members: number[],
+    purity = described ? 0.5 : PURITY,
+  ): Pick<Planted, 'outcome' | 'samples'> | undefined => {
     const [outcome, hits] = commonest(members.map((at) => samples[at]!.outcomes)) ?? [];
-    if (outcome === undefined || hits! < FEWEST || hits! < (described ? 0.5 : PURITY) * members.length)
-      return undefined;
+    if (outcome === undefined || hits! < FEWEST || hits! < purity * members.length) return undefined;
     const chance = byOutcome.get(outcome)!.length / samples.length;
     if (members.length * divergence(hits! / members.length, chance) < SURPRISE) return undefined;
     return { outcome, samples: members.filter((at) => samples[at]!.outcomes.includes(outcome)) };
@@ -60,11 +64,16 @@ export function findPlanted(samples: readonly Sample[], language: Language, desc
   }
   const explained = new Set(found.flatMap(({ samples }) => samples));
   for (const [text, all] of byWord) {
-    const tied = all.length >= FEWEST && tiedOutcome(all.filter((at) => !explained.has(at)));
+    if (all.length < FEWEST) continue;
+    const members = all.filter((at) => !explained.has(at));
+    const isVariable = (at: number): boolean => declares(language, samples[at]!.text, text);
+    const leans = (): boolean =>
+      !described && tiedOutcome(members, LEANING) !== undefined && !keepsCompany(members, text);
+    const tied = tiedOutcome(members) ?? (leans() && tiedOutcome(members.filter(isVariable)));
     if (!tied || keepsCompany(tied.samples, text)) continue;
     const fits = described
       ? tied.samples.length > 0.8 * byOutcome.get(tied.outcome!)!.length
-      : tied.samples.slice(0, 5).filter((at) => declares(language, samples[at]!.text, text)).length >= 3;
+      : tied.samples.slice(0, 5).filter(isVariable).length >= 3;
     if (fits) found.push({ kind: described ? 'word' : 'name', text, ...tied });
   }
   return found.sort((a, b) => b.samples.length - a.samples.length);
