@@ -1,13 +1,16 @@
 """Shrinks a model without changing its answers: the weights are rounded first, and then stored in the fewest bits."""
 
+from pathlib import Path
+
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 from .networks import Network
 
 SMALL = 1024
+SHARED = "embeddings.bin"
 
 
 @torch.no_grad()
@@ -42,3 +45,16 @@ def compress(model: onnx.ModelProto) -> None:
         else:
             stored.append(initializer)
     graph.CopyFrom(helper.make_graph([*nodes, *graph.node], graph.name, graph.input, graph.output, stored))
+
+
+def share_embeddings(encoder: Path, decoder: Path) -> None:
+    """The decoder's table is the first rows of the encoder's, so both graphs read it from one file."""
+    models = {file: onnx.load(file) for file in (encoder, decoder)}
+    table = next(it.raw_data for it in models[encoder].graph.initializer if it.name.endswith("tokens.weight.int8"))
+    (encoder.parent / SHARED).write_bytes(table)
+    for file, model in models.items():
+        for tensor in model.graph.initializer:
+            if len(tensor.raw_data) >= SMALL and table.startswith(tensor.raw_data):
+                external_data_helper.set_external_data(tensor, SHARED, 0, len(tensor.raw_data))
+                tensor.ClearField("raw_data")
+        file.write_bytes(model.SerializeToString())

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .batches import Examples
 from .checkpoint import Checkpoint, load_checkpoint
-from .compression import compress, round_embeddings
+from .compression import compress, round_embeddings, share_embeddings
 from .networks import Matcher, Network, Writer
 from .tensors import LEAF_WIDTH, PAD, PATH_WIDTH, Corpus, read_corpus
 
@@ -91,6 +91,7 @@ def write_graphs(network: Network, folder: Path) -> None:
         write_graph(Graph(network, network.encode), inputs, ["memory", "mask", "state"], folder / "model.onnx")
         memory, mask, state = Graph(network, network.encode)(*inputs.values())
         write_decoder(network, memory, mask, state, folder / "decoder.onnx")
+        share_embeddings(folder / "model.onnx", folder / "decoder.onnx")
     elif isinstance(network, Matcher):
         write_graph(Graph(network, network.vectors), inputs, ["vectors"], folder / "model.onnx")
         vectors = Graph(network, network.vectors)(*inputs.values())
@@ -136,6 +137,8 @@ def export(checkpoint: Checkpoint, folder: Path, described: dict[str, Any]) -> N
     (folder / "vocabulary.json").write_text(json.dumps(words, separators=(",", ":")) + "\n")
     labels = {"labels": LABELS[header["task"]]} if header["task"] in LABELS else {}
     manifest = {"formatVersion": 1, "name": folder.name, "description": "", **labels, **described, **header}
+    if not labels:
+        manifest["outputs"] = vocabulary.outputs
     (folder / "misnomer.json").write_text(json.dumps({**manifest, "embedding": EMBEDDING}, indent=2) + "\n")
 
 

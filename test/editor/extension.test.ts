@@ -21,7 +21,7 @@ describe.each([
     await soon(() => workbench.hint(head)).toMatch(new RegExp(`^${SCORE}$`));
     const before = await workbench.hint(head);
     await workbench.goTo(...at);
-    await soon(() => workbench.decorations('misnomer-local')).toBeGreaterThan(5);
+    await soon(() => workbench.highlights()).toBeGreaterThan(5);
     await workbench.command('Show or Focus Hover');
     await soon(() => workbench.hover.innerText()).toMatch(new RegExp(`L2 norm[^]*${name}\\s+\\d\\.\\d\\d`));
     await page.keyboard.press('Escape');
@@ -102,5 +102,5 @@ test('a folder is attacked, with no change to its files, and a result leads to i
 test('one command hides it all', async () => {
   await workbench.command('Misnomer: Hide or Show Everything');
   await soon(() => workbench.hint('static List<String> readLines(String file) throws IOException {')).toBe('');
-  await soon(() => workbench.decorations('misnomer-local')).toBe(0);
+  await soon(() => workbench.highlights()).toBe(0);
 });

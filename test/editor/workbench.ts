@@ -83,15 +83,11 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** The rule that one of the extension's colours is drawn by, counted over the lines in view. */
-  async decorations(color: string): Promise<number> {
-    return this.page.evaluate((variable) => {
-      const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]) as CSSStyleRule[];
-      const selectors = rules.filter((rule) => rule.style?.cssText.includes(variable)).map((rule) => rule.selectorText);
-      return selectors
-        .filter((selector) => selector.includes('ced-'))
-        .flatMap((each) => [...document.querySelectorAll(each)]).length;
-    }, color);
+  /** How many names in view have the dotted line of a local. */
+  async highlights(): Promise<number> {
+    return this.page
+      .locator('.editor-instance [class*="ced-"]')
+      .evaluateAll((marks) => marks.filter((mark) => getComputedStyle(mark).borderBottomStyle === 'dotted').length);
   }
 
   async theme(name: string) {

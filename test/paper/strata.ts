@@ -14,6 +14,7 @@ import { Chart, decades, polyline, svgFile, X_RANGE, Y_RANGE } from '../../serve
 import { tokenPlots } from '../../server/src/cli/report/token-plots';
 import { openInput } from '../../server/src/datasets/input';
 import { EDIT_KINDS } from '../../server/src/engine/attacks/candidates';
+import { predictable } from '../../server/src/engine/attacks/goals';
 import { sweepSteps, SWEPT_SIZES } from '../../server/src/engine/attacks/sweep';
 import { vocabularyOf, vocabularySize } from '../../server/src/engine/attacks/vocabulary';
 import { Random } from '../../server/src/engine/random';
@@ -30,6 +31,11 @@ const f1 = ({ onAttempted }, when = 'after') => onAttempted[when].f1.toFixed(3).
 async function wordsOf(name: string, kind: (typeof VOCABULARIES)[number]) {
   const model = findModel(name);
   return vocabularyOf(await tokensOfModel(model), kind, vocabularySize(kind, model.manifest));
+}
+async function targetsAmong(name: string, words: string[]) {
+  const model = findModel(name);
+  const known = predictable(model.manifest, (await tokensOfModel(model)).tokens);
+  return words.filter((word) => known.has(word));
 }
 const recipe = (words: string[], more = {}, strategy = '5-same') => ({
   edits: ['rename'],
@@ -51,7 +57,8 @@ async function grid(name: string) {
   for (const kind of VOCABULARIES) {
     const words = await wordsOf(name, kind);
     for (const strategy of STRATEGIES) recipes[`${kind} ${strategy}`] = recipe(words, {}, strategy);
-    recipes[`target ${kind}`] = recipe(words, { target: { words } });
+    const targets = await targetsAmong(name, words);
+    if (targets.length > 0) recipes[`target ${kind}`] = recipe(words, { target: { words: targets } });
   }
   return recipes;
 }
@@ -90,7 +97,7 @@ async function main() {
   ];
   const targeted = (name: string) => [
     `\`${name}\``,
-    ...VOCABULARIES.map((kind) => percent(results[name][`target ${kind}`].successRate)),
+    ...VOCABULARIES.map((kind) => percent(results[name][`target ${kind}`]?.successRate)),
   ];
 
   const [byNorm, byFrequency, all] = [
@@ -133,7 +140,7 @@ async function main() {
       ]),
     );
 
-  const picks = [...new Random(0).shuffled(byNorm)].slice(0, 16);
+  const picks = [...new Random(0).shuffled(await targetsAmong('java-names', byNorm))].slice(0, 16);
   const aimed = await run(
     'java-names',
     lots.java.slice(0, 500),

@@ -1,5 +1,5 @@
 import { type EditKind, isRestructuring } from '../../engine/attacks/candidates';
-import { parseTarget } from '../../engine/attacks/goals';
+import { parseTarget, predictable } from '../../engine/attacks/goals';
 import type { Recipe } from '../../engine/attacks/strata';
 import { InputError } from '../../engine/errors';
 import { InferenceProcess } from '../../inference/process';
@@ -47,7 +47,13 @@ async function targetOf(
 ): Promise<Recipe['target']> {
   if (text === undefined) return undefined;
   const { manifest } = model;
-  if (text !== RANDOM_TARGET) return { answer: parseTarget(text, manifest, (await tokensOfModel(model)).tokens) };
-  if (!('labels' in manifest)) return { words };
-  throw new InputError(`${RANDOM_TARGET} draws a word, and ${manifest.name} predicts labels. Name one of them.`);
+  const { tokens } = await tokensOfModel(model);
+  if (text !== RANDOM_TARGET) return { answer: parseTarget(text, manifest, tokens) };
+  if ('labels' in manifest)
+    throw new InputError(`${RANDOM_TARGET} draws a word, and ${manifest.name} predicts labels. Name one of them.`);
+  const known = predictable(manifest, tokens);
+  const targets = words.filter((word) => known.has(word));
+  if (targets.length === 0)
+    throw new InputError(`${manifest.name} can predict none of these words. Give a larger --top.`);
+  return { words: targets };
 }

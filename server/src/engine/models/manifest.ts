@@ -37,7 +37,7 @@ const labels = z.array(z.string()).min(2).describe('In the order of their indexe
 
 /** The `misnomer.json` of a model that `training/` made. */
 export const trainedSchema = z.discriminatedUnion('task', [
-  z.object({ ...about, input: features, task: z.enum(['names', 'generate']) }),
+  z.object({ ...about, input: features, task: z.enum(['names', 'generate']), outputs: count.optional() }),
   z.object({ ...about, input: features, task: z.enum(['defect', 'clone']), labels }),
 ]);
 

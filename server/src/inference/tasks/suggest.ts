@@ -88,7 +88,10 @@ async function situationOf(place: Place, request: SearchRequest, target?: string
   const before = await queries.baseline(subject.shown([]));
   return {
     ...{ subject, queries, before, strategy, partner: request.partner, triggers: request.triggers },
-    goal: target === undefined ? untargeted(before) : targeted(parseTarget(target, manifest, byNorm)),
+    goal:
+      target === undefined
+        ? untargeted(before)
+        : targeted(parseTarget(target, manifest, (await loaded.tokenTable()).tokens)),
     strong: vocabulary === 'all' ? byNorm : ranked.slice(0, size || vocabularySize(vocabulary, manifest)),
     all: byNorm,
     ranking: rankings.get(language)!,

@@ -23,6 +23,13 @@ const WORDS = new RegExp(`[^${SPACE}]+`, 'g');
 const STRETCHES = /[^]+?(?:(?<=\S)(?= \S)|$)/g;
 const PROBE = 'int total = f(a,  b);\n\t return "x y" <s> é ;';
 
+interface Read {
+  ids: number[];
+  offsetOf: (token: number) => number;
+  /** The length by which tokenizers 0.23 tells a pair's longer text: it stops after the word that fills the room. */
+  weighed: () => number;
+}
+
 /** Runs a Hugging Face tokenizer a stretch at a time: so it stops at the window, and reads again only what changed. */
 export class Pieces {
   readonly tokenizer: Tokenizer;
@@ -54,8 +61,8 @@ export class Pieces {
     const marks = texts.map((_, side) => `\0${side}`);
     const frame = this.tokenizer.post_processor?.([marks[0]!], marks[1] ? [marks[1]] : null, true) ?? { tokens: marks };
     const room = Math.max(texts.length, this.input.window - frame.tokens.length + texts.length);
-    const read = texts.map((text, side) => this.read(text, texts.length > 1 ? Infinity : room, side === 0));
-    const kept = shares(read.map(({ ids }) => ids.length), room);
+    const read = texts.map((text, side) => this.read(text, texts.length > 1 ? this.input.window : room, side === 0));
+    const kept = shares(read.map(({ ids, weighed }) => (texts.length > 1 ? weighed() : ids.length)), room);
     const parts = frame.tokens.map((token) => {
       const side = marks.indexOf(token);
       return side < 0 ? [this.tokenizer.token_to_id(token)!] : read[side]!.ids.slice(0, kept[side]);
@@ -69,7 +76,7 @@ export class Pieces {
   }
 
   /** At least one token more than `room`, if the text has them, and a way to find where any of them starts. */
-  read(text: string, room: number, prefixed = false): { ids: number[]; offsetOf: (token: number) => number } {
+  read(text: string, room: number, prefixed = false): Read {
     const ids: number[] = [];
     const stretches: { first: number; text: string; end: number }[] = [];
     for (const stretch of this.stretchesOf(text, prefixed ? this.input.prefix : '')) {
@@ -88,7 +95,14 @@ export class Pieces {
       }
       return Math.max(0, end - text.slice(fits).trimStart().length);
     };
-    return { ids, offsetOf };
+    const weighed = (): number => {
+      if (ids.length <= room) return ids.length;
+      const { first, text } = stretches.findLast(({ first }) => first < room)!;
+      const { normalizer, pre_tokenizer: split, model } = this.tokenizer;
+      const normal = normalizer?.(text) ?? text;
+      return (split?.(normal) ?? [normal]).reduce((sum, word) => (sum < room ? sum + model!([word]).length : sum), first);
+    };
+    return { ids, offsetOf, weighed };
   }
 
   private *stretchesOf(written: string, prefix: string): Generator<{ text: string; end: number }> {
