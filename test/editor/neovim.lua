@@ -17,6 +17,7 @@ end
 
 local seen = { hover = ask('textDocument/hover', { position = at }).contents.value, before = hint() }
 local action = ask('textDocument/codeAction', { range = { start = at, ['end'] = at }, context = { diagnostics = {} } })[1]
+action = client:request_sync('codeAction/resolve', action, 60000, 0).result
 vim.lsp.util.apply_workspace_edit(action.edit, client.offset_encoding)
 seen.title, seen.after = action.title, hint()
 io.stdout:write(vim.json.encode(seen))

@@ -54,7 +54,7 @@ export class Workbench {
       .first()
       .click();
     await this.input.fill(name);
-    await this.page.locator('.quick-input-list .label-name').getByText(name, { exact: true }).click();
+    await this.page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^\\s*${name}\\s*$`) }).click();
     await this.statusBar.getByText(name, { exact: true }).waitFor();
   }
 
