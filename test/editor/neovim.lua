@@ -2,7 +2,8 @@
 local node, cli, file = unpack(arg)
 vim.cmd.edit(file)
 vim.bo.filetype = 'java'
-local client = vim.lsp.get_client_by_id(vim.lsp.start({ name = 'misnomer', cmd = { node, cli, 'lsp', '--stdio' } }))
+local flags = { debounce_text_changes = 0 }
+local client = vim.lsp.get_client_by_id(vim.lsp.start({ name = 'misnomer', cmd = { node, cli, 'lsp', '--stdio' }, flags = flags }))
 assert(vim.wait(60000, function() return client.initialized end))
 
 local document = vim.lsp.util.make_text_document_params()
