@@ -2,22 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { loadLanguage } from '../../server/src/host/languages';
 import { assemble, C_TEMPLATES, cc, sourcesIn } from '../support/cc';
 import { rewriteProject, type Transform } from '../support/oracle';
+import { withOracleOptions } from './oracle-options';
 
 const TRANSFORMS: Transform[] = ['rename', 'insert', 'loop-exchange', 'permute-statements'];
 
 const command = new Command('oracle-c')
   .description('Rewrites every function of C projects. Fails on a compile error, or a rename that changes the code.')
-  .argument('<sources...>', "a folder for each project, with the compiler's flags in compile_flags.txt, one a line")
-  .addOption(new Option('--transforms <names...>').choices(TRANSFORMS).default(TRANSFORMS))
-  .option('--seed <number>', 'seed of the random choices', Number, 0)
-  .option('--rounds <number>', 'rounds of edits with names taken from the code', Number, 3)
-  .option('--check <program>', 'a program to run on each folder of sources; it must print what it does on the original')
-  .option('--keep <folder>', 'work in this folder, and keep it')
-  .parse();
+  .argument('<sources...>', "a folder for each project, with the compiler's flags in compile_flags.txt, one a line");
+withOracleOptions(command, TRANSFORMS, 'sources').parse();
 const { transforms, seed, rounds, check, keep } = command.opts();
 
 /** Copies the files that compile here and what they include, so that no edit is counted in a file that is never read. */

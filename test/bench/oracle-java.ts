@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { RESTRUCTURINGS } from '../../server/src/engine/languages/language';
 import { loadLanguage } from '../../server/src/host/languages';
 import { differingClasses, JAVA_TEMPLATES, javac } from '../support/javac';
 import { rewriteProject, type Transform } from '../support/oracle';
+import { withOracleOptions } from './oracle-options';
 
 const TRANSFORMS: Transform[] = ['rename', 'insert', ...RESTRUCTURINGS];
 
@@ -14,13 +15,8 @@ const command = new Command('oracle-java')
   .description('Rewrites every function of Java projects. Fails on a compile error, or a rename that changes bytecode.')
   .argument('<sources...>', 'a folder for each project, at the root of its packages')
   .option('--class-path <path>', 'the jars that the projects need')
-  .option('--patch-module <name>', 'compile the sources as this module of the JDK')
-  .addOption(new Option('--transforms <names...>').choices(TRANSFORMS).default(TRANSFORMS))
-  .option('--seed <number>', 'seed of the random choices', Number, 0)
-  .option('--rounds <number>', 'rounds of edits with names taken from the code', Number, 3)
-  .option('--check <program>', 'a program to run on each folder of classes; it must print what it does on the original')
-  .option('--keep <folder>', 'work in this folder, and keep it')
-  .parse();
+  .option('--patch-module <name>', 'compile the sources as this module of the JDK');
+withOracleOptions(command, TRANSFORMS, 'classes').parse();
 const { classPath, patchModule, transforms, seed, rounds, check, keep } = command.opts();
 
 async function main() {
