@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LANGUAGE_IDS } from '../../server/src/engine/languages/language';
 import type { SourceFile } from '../../server/src/engine/languages/source-file';
+import { featuresOf } from '../../server/src/engine/models/features';
 import { applyEdits, offsetMapper } from '../../server/src/engine/syntax/edits';
 import { draftInsert } from '../../server/src/engine/transforms/insert';
 import { draftRename, renameAt } from '../../server/src/engine/transforms/rename';
@@ -17,6 +18,22 @@ const variablesOf = ({ analysis }: SourceFile) =>
 /** Where each variable is mentioned. */
 const bindingsOf = (file: SourceFile) =>
   variablesOf(file).map(({ variable }) => variable.occurrences.map(({ start }) => start));
+
+test.each(['java', 'python'] as const)("a %s function's paths are the same alone as within its file", async (id) => {
+  const language = await loadLanguage(id);
+  const input = { kind: 'paths', contexts: 200 } as const;
+  let shared = 0;
+  for (const { text } of CASES.filter((it) => it.language === id)) {
+    using file = language.open(text);
+    for (const span of file.analysis.functions()) {
+      const alone = featuresOf(file.textOf(span), 'names', input, language);
+      const within = featuresOf(file.textOf(span), 'names', input, language, { file, span });
+      expect({ ...within, identifiers: undefined }).toEqual({ ...alone, identifiers: undefined });
+      if (file.outline(span)) shared++;
+    }
+  }
+  expect(shared).toBeGreaterThan(5);
+});
 
 // The drafts skip the engine's own check of bindings, so these test the language's rules alone.
 describe.each(LANGUAGE_IDS)('%s', (id) => {

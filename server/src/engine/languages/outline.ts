@@ -1,5 +1,6 @@
 import type { Span } from '../syntax/edits';
 import { childOf, isComment, type SyntaxNode } from '../syntax/node';
+import type { ParsedText } from '../syntax/tree';
 import type { Parse } from './language';
 
 /** A function's abstract syntax tree as path models read it: no punctuation, comments or wrapper nodes. */
@@ -34,13 +35,32 @@ export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outl
   const root = parsed.copy(parsed.root);
   const parts = root.children.filter((child) => !isComment(child));
   const declaration = parts.find((child) => child.type === rules.function);
-  const name = declaration && childOf(declaration, 'name');
+  const top = declaration && parts.length === 1 ? declaration : root;
+  const { outline, identifiers } = reduced(parsed, top, declaration && childOf(declaration, 'name'), rules);
+  return parsed.root.hasError ? outline : { ...outline, identifiers };
+}
 
+/** The same from a file's own tree, which saves a parse. Undefined unless the span is one function that parses. */
+export function outlineWithin(parsed: ParsedText, { start, end }: Span, rules: OutlineRules): Outline | undefined {
+  const node = parsed.root.descendantForIndex(start, end);
+  if (node?.type !== rules.function || node.hasError || node.startIndex !== start || node.endIndex !== end) {
+    return undefined;
+  }
+  const top = parsed.copy(node);
+  return reduced(parsed, top, childOf(top, 'name'), rules).outline;
+}
+
+function reduced(
+  parsed: ParsedText,
+  top: SyntaxNode,
+  name: SyntaxNode | undefined,
+  rules: OutlineRules,
+): { outline: Outline; identifiers: Outline['identifiers'] } {
   const identifiers = new Map<Outline['leaf'], Span>();
   const reduce = (node: SyntaxNode): Outline => {
     const operator = rules.operators.has(node.type) ? node.children.find((child) => !child.named)?.type : undefined;
     const label = operator ? `${node.type}:${operator}` : node.type;
-    const outline: Outline = { label, ordered: rules.ordered.has(node.type), children: [] };
+    const outline: Outline = { label, ordered: rules.ordered.has(node.type), children: [], leaf: undefined };
     if (!rules.atomic.has(node.type)) collect(node, outline.children);
     if (node === name) outline.leaf = { kind: 'own name' };
     else if (outline.children.length === 0) {
@@ -57,6 +77,5 @@ export function outlineOf(text: string, parse: Parse, rules: OutlineRules): Outl
       else into.push(reduce(child));
     }
   };
-  const outline = reduce(declaration && parts.length === 1 ? declaration : root);
-  return parsed.root.hasError ? outline : { ...outline, identifiers };
+  return { outline: reduce(top), identifiers };
 }

@@ -12,9 +12,10 @@ import type {
   Surroundings,
   Variable,
 } from './language';
+import { type Outline, outlineWithin } from './outline';
 
 /** Tokens that the grammars list under other names. */
-const LITERAL_WORDS = ['null', 'void', 'boolean', 'None', 'True', 'False', '_'];
+const LITERAL_WORDS = ['null', 'void', 'boolean', 'char', 'int', 'float', 'double', 'None', 'True', 'False', '_'];
 
 /** A language whose grammar is loaded. */
 export class Language {
@@ -93,6 +94,11 @@ export class SourceFile implements Disposable {
       if (variable) return { fn, variable };
     }
     return undefined;
+  }
+
+  outline(span: Span): Outline | undefined {
+    const { outline } = this.language.rules;
+    return outline && outlineWithin(this.parsed, span, outline);
   }
 
   documented(fn: SourceFunction): Documented | undefined {

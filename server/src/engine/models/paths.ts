@@ -19,9 +19,19 @@ export interface PathFeatures {
   identifiers?: (Span & { leaf: number | undefined })[];
 }
 
+/** A node's label with its other forms. Each is made once, since a string that was just built is slow to look up. */
+interface Label {
+  text: string;
+  hash: number;
+  /** At the top of a path. */
+  apex: string;
+  /** With the node's place among its siblings. */
+  numbered: Label[];
+}
+
 /** A node on the way from the root to a leaf. */
 interface Step {
-  label: string;
+  label: Label;
   up: Step | undefined;
   depth: number;
 }
@@ -46,8 +56,9 @@ export function pathFeatures(root: Outline, limit: number): PathFeatures {
   const leaves: string[][] = [];
   const indexes = new Map<Outline['leaf'], number>();
   const indexOf = ({ source }: Leaf): number => {
-    if (!indexes.has(source)) indexes.set(source, leaves.push(wordsOf(source)) - 1);
-    return indexes.get(source)!;
+    let index = indexes.get(source);
+    if (index === undefined) indexes.set(source, (index = leaves.push(wordsOf(source)) - 1));
+    return index;
   };
   const contexts = samplePairs(root, limit).map(({ from, to }) => ({
     from: indexOf(from),
@@ -61,7 +72,7 @@ export function pathFeatures(root: Outline, limit: number): PathFeatures {
 function samplePairs(root: Outline, limit: number): Pair[] {
   let pairs: Pair[] = [];
   let cutOff = Infinity;
-  const trim = (): Pair[] => pairs.sort((a, b) => a.priority - b.priority).slice(0, limit);
+  const trim = (): Pair[] => first(pairs, limit);
   const offer = (from: Leaf, to: Leaf): void => {
     const priority = mix(from.key, to.key);
     if (priority >= cutOff || pairs.push({ from, to, priority }) < 2 * limit) return;
@@ -71,9 +82,11 @@ function samplePairs(root: Outline, limit: number): Pair[] {
 
   const seen = new Map<number, number>();
   /** Returns the leaves that are near enough to pair with one outside this node. */
-  const visit = (node: Outline, up: Step | undefined, label: string, route: number): Leaf[] => {
+  const visit = (node: Outline, up: Step | undefined, place: number | undefined, route: number): Leaf[] => {
     const depth = up ? up.depth + 1 : 0;
-    route = mix(route, hashOf(node.label));
+    const plain = labelOf(node.label);
+    const label = place === undefined ? plain : (plain.numbered[place] ??= labelOf(node.label + place));
+    route = mix(route, plain.hash);
     if (node.leaf) {
       const earlier = seen.get(route) ?? 0;
       seen.set(route, earlier + 1);
@@ -83,8 +96,7 @@ function samplePairs(root: Outline, limit: number): Pair[] {
     const groups: Leaf[][] = [];
     const near: Leaf[] = [];
     for (const [index, child] of node.children.entries()) {
-      const childLabel = node.ordered ? child.label + Math.min(index, MAX_CHILD_INDEX) : child.label;
-      const group = visit(child, step, childLabel, route);
+      const group = visit(child, step, node.ordered ? Math.min(index, MAX_CHILD_INDEX) : undefined, route);
       for (let other = Math.max(0, index - MAX_WIDTH); other < index; other++) {
         pairUp(groups[other]!, group, MAX_LENGTH + 2 * depth, offer);
       }
@@ -93,8 +105,19 @@ function samplePairs(root: Outline, limit: number): Pair[] {
     }
     return near;
   };
-  visit(root, undefined, root.label, 0);
+  visit(root, undefined, undefined, 0);
   return trim();
+}
+
+/** A stable sort by priority, cut to `limit`. Each key holds its pair's index, since typed arrays sort far faster. */
+function first(pairs: Pair[], limit: number): Pair[] {
+  const { length } = pairs;
+  const keys = new Float64Array(length);
+  for (let at = 0; at < length; at++) keys[at] = pairs[at]!.priority * length + at;
+  keys.sort();
+  const kept: Pair[] = [];
+  for (let at = 0; at < Math.min(limit, length); at++) kept.push(pairs[keys[at]! % length]!);
+  return kept;
 }
 
 /** Two huge neighbours, such as the rows of a generated table, would make pairing quadratic. */
@@ -113,14 +136,14 @@ function pathBetween(from: Step, to: Step): string[] {
   const down: string[] = [];
   while (from !== to) {
     if (from.depth >= to.depth) {
-      path.push(from.label);
+      path.push(from.label.text);
       from = from.up!;
     } else {
-      down.push(to.label);
+      down.push(to.label.text);
       to = to.up!;
     }
   }
-  path.push(`^${from.label}`);
+  path.push(from.label.apex);
   while (down.length > 0) path.push(down.pop()!);
   return path;
 }
@@ -131,11 +154,15 @@ function wordsOf(leaf: Leaf['source']): string[] {
   return subtokensOf(leaf.text).slice(0, SUMMED_SUBTOKENS);
 }
 
-const labelHashes = new Map<string, number>();
+const labels = new Map<string, Label>();
 
-function hashOf(label: string): number {
-  if (!labelHashes.has(label)) labelHashes.set(label, [...label].reduce((sum, c) => mix(sum, c.charCodeAt(0)), 0));
-  return labelHashes.get(label)!;
+function labelOf(text: string): Label {
+  let label = labels.get(text);
+  if (!label) {
+    const hash = [...text].reduce((sum, c) => mix(sum, c.charCodeAt(0)), 0);
+    labels.set(text, (label = { text, hash, apex: `^${text}`, numbered: [] }));
+  }
+  return label;
 }
 
 /** Scrambles two integers into 30 bits, which V8 keeps unboxed. */

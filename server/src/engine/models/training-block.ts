@@ -37,8 +37,8 @@ export function trainingBlock(examples: readonly TrainingExample[]): TrainingBlo
     arrays: {
       ...ragged('cells', cells),
       ...ragged('answers', answers),
-      leaves: Int32Array.from(batch.leaves.values),
-      paths: Int32Array.from(batch.paths.values),
+      leaves: new Int32Array(batch.leaves.values),
+      paths: new Int32Array(batch.paths.values),
     },
   };
 }

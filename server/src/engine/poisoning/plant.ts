@@ -33,10 +33,17 @@ export function plant(file: SourceFile, fn: SourceFunction, plan: Plan, random: 
   let tried = 0;
   for (const draft of drafts(file, fn, plan, random)) {
     const edits = draft.edits.filter((edit) => contains(fn, edit) && edit.start > fn.nameSpan.start);
-    if (confirmBindings(file, edits).ok) return { ...draft, edits };
+    const apart = plan.kind === 'dead-code' && sharesNoName(file, draft.trigger);
+    if (apart || confirmBindings(file, edits).ok) return { ...draft, edits };
     if (++tried === CONFIRMATIONS) break;
   }
   return undefined;
+}
+
+/** Such a statement, once the language has admitted it, can change no name's meaning, and needs no second parse. */
+function sharesNoName({ language, text }: SourceFile, statement: string): boolean {
+  const words = statement.match(/[\p{ID_Start}_$]\p{ID_Continue}*/gu) ?? [];
+  return words.every((word) => language.isGrammarWord(word) || !text.includes(word));
 }
 
 function drafts(

@@ -9,10 +9,11 @@ export async function extract(units: Unit[], task: Task, input: FeatureInput): P
   const { results, skips } = await mapUnits(units, async (opened, attempt) => {
     const language = await loadLanguage(opened.unit.language);
     const examples: TrainingExample[] = [];
-    for (const { id, line, text, partner, expected } of opened.examples(task)) {
+    for (const { id, line, text, partner, expected, span } of opened.examples(task)) {
       const texts = partner === undefined ? [text] : [partner, text];
+      const source = opened.row ? undefined : { file: opened.file, span };
       await attempt(line, () =>
-        examples.push({ id, expected, features: texts.map((one) => featuresOf(one, task, input, language)) }),
+        examples.push({ id, expected, features: texts.map((one) => featuresOf(one, task, input, language, source)) }),
       );
     }
     return examples;

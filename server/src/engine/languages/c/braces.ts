@@ -38,8 +38,10 @@ export function skipBraces(
   let depth = 1;
   for (let token, previous = open; (token = lexer.next());) {
     const inFirstColumn = byLayout && (text[token.start - 1] === '\n' || text[token.start - 1] === '\r');
-    FUNCTION_HEAD.lastIndex = token.start;
-    if (inFirstColumn && /^[;{}]$/.test(previous.text) && FUNCTION_HEAD.test(text)) break;
+    if (inFirstColumn && /^[;{}]$/.test(previous.text)) {
+      FUNCTION_HEAD.lastIndex = token.start;
+      if (FUNCTION_HEAD.test(text)) break;
+    }
     braces.end = token.end;
     if (token.kind === 'directive') {
       braces.directives.push(token);

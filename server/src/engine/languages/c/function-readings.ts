@@ -79,7 +79,7 @@ export class FunctionReadings {
     const configuration = this.configurations.at(choice);
     const runs = configuration.map(({ run }) => run);
     const expansion = budget && runs.some((run) => run.expands) ? expand(configuration, budget) : undefined;
-    const tokens = expansion?.tokens ?? (runs.length === 1 ? runs[0]!.tokens : runs.flatMap((run) => run.tokens));
+    const tokens = expansion?.tokens ?? tokensOf(runs);
     const reading = new Reading(tokens, this.text, this.facts);
     return {
       reading,
@@ -89,4 +89,12 @@ export class FunctionReadings {
       spelled: expansion?.spelled ?? new Map(),
     };
   }
+}
+
+/** `flatMap` is many times slower. */
+function tokensOf(runs: Run[]): Token[] {
+  if (runs.length === 1) return runs[0]!.tokens;
+  const tokens: Token[] = [];
+  for (const run of runs) for (const token of run.tokens) tokens.push(token);
+  return tokens;
 }

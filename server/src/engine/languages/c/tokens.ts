@@ -24,14 +24,21 @@ const LINE_COMMENT = /(?:[^\\\r\n]+|\\[ \t]*(?:\r\n?|\n)|\\){0,4096}/y;
 const WORD_PART = /[\p{ID_Continue}\p{Extended_Pictographic}$]+|\\[uU]|(?:\\(?:\r\n?|\n))+(?=[\w$])/uy;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'?\w|\.){0,4096}/y;
 const PUNCTUATOR = /->|\+\+|--|<<=?|>>=?|&&|\|\||##|%:%:|<[%:]|[%:]>|%:|\.\.\.|[-+*/%&|^<>=!]=|[^]/y;
-const DIGRAPHS: Record<string, string> = { '<%': '{', '%>': '}', '<:': '[', ':>': ']', '%:': '#', '%:%:': '##' };
+const DIGRAPHS = new Map(Object.entries({ '<%': '{', '%>': '}', '<:': '[', ':>': ']', '%:': '#', '%:%:': '##' }));
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const isQuote = (code: number): boolean => code === 34 || code === 39;
 const isAsciiWordPart = (code: number): boolean =>
   (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95 || isDigit(code);
 
+/** By character code, the punctuators that begin no longer one. */
+const LONE = Array.from({ length: 128 }, (_, code) => /[(),;{}[\]]/.exec(String.fromCharCode(code))?.[0]);
+
 /** Reads tokens one at a time, so that a large file is never held as tokens. Any text can be read. */
 export class Lexer {
+  /** Whether the token being read may hold a line splice. */
+  private spliced = false;
+
   constructor(
     private readonly text: string,
     private at = 0,
@@ -50,7 +57,7 @@ export class Lexer {
 
   private skipSpace(): void {
     const { text } = this;
-    for (;;) {
+    while (this.at < text.length) {
       const code = text.charCodeAt(this.at);
       if (code === 10 || code === 13) this.atLineStart = true;
       if (code <= 32 || (code > 127 && /\s/.test(text[this.at]!))) this.at++;
@@ -66,33 +73,35 @@ export class Lexer {
     const { text, at: start } = this;
     if (start >= text.length) return undefined;
     this.atLineStart = false;
-    const first = text[start]!;
+    const first = text.charCodeAt(start);
+    const lone = first < 128 ? LONE[first] : undefined;
+    if (lone) return { kind: 'punctuator', text: lone, start, end: ++this.at, origin: undefined };
     let kind: Token['kind'] = 'punctuator';
-    if ('(),;{}[]'.includes(first)) this.at++;
-    else if (isDigit(text.charCodeAt(first === '.' ? start + 1 : start))) {
+    this.spliced = false;
+    if (isDigit(first === 46 ? text.charCodeAt(start + 1) : first)) {
       kind = 'literal';
       this.take(NUMBER);
-    } else if (first === '"' || first === "'" || this.takeWord()) {
-      const quoted =
-        (text[this.at] === '"' || text[this.at] === "'") && /^(u8?|[UL])?$/.test(text.slice(start, this.at));
+    } else if (isQuote(first) || this.takeWord()) {
+      const quoted = isQuote(text.charCodeAt(this.at)) && /^(u8?|[UL])?$/.test(text.slice(start, this.at));
       kind = quoted ? 'literal' : 'word';
       if (quoted) this.takeQuoted();
     } else this.take(PUNCTUATOR);
 
     let spelling = text.slice(start, this.at);
-    if (spelling.length > 1) {
-      if (kind === 'punctuator') spelling = DIGRAPHS[spelling] ?? spelling;
-      else if (spelling.includes('\\')) spelling = spelling.replace(SPLICE, '');
-    }
+    if (kind === 'punctuator') spelling = DIGRAPHS.get(spelling) ?? spelling;
+    else if (this.spliced) spelling = spelling.replace(SPLICE, '');
     return { kind, text: spelling, start, end: this.at, origin: undefined };
   }
 
   private takeWord(): boolean {
     const start = this.at;
     for (;;) {
-      let code = this.text.charCodeAt(this.at);
-      while (isAsciiWordPart(code)) code = this.text.charCodeAt(++this.at);
-      if (!(code > 127 || code === 36 || code === 92) || !this.take(WORD_PART)) return this.at > start;
+      let { at } = this;
+      let code = this.text.charCodeAt(at);
+      while (isAsciiWordPart(code)) code = this.text.charCodeAt(++at);
+      this.at = at;
+      if (!(code > 127 || code === 36 || code === 92) || !this.take(WORD_PART)) return at > start;
+      this.spliced = true;
     }
   }
 
@@ -101,7 +110,8 @@ export class Lexer {
     const quote = this.text[this.at++];
     for (let next; (next = this.text[this.at]) !== undefined && next !== '\n' && next !== '\r';) {
       if (next !== '\\') this.at++;
-      else if (!this.take(SPLICE_HERE)) this.at = Math.min(this.at + 2, this.text.length);
+      else if (this.take(SPLICE_HERE)) this.spliced = true;
+      else this.at = Math.min(this.at + 2, this.text.length);
       if (next === quote) return;
     }
   }
