@@ -23,7 +23,7 @@ export class Queries {
   private readonly cache: PredictionCache;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     private readonly options: QueryOptions = {},
   ) {
     this.cache = options.cache ?? new Map<string, Prediction>();

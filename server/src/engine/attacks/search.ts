@@ -1,9 +1,10 @@
 import type { Prediction } from '../models/model';
 import { type Candidate, type EditKind, isRestructuring, joined, type Slot } from './candidates';
-import { nameOf } from './names';
+import { nameOf, NOUNS } from './names';
 import { type Ideas, proposals } from './proposals';
 import { BATCH } from './queries';
 import { type Attempt, bestFirst, rank, type Scored } from './scoring';
+import { Steering } from './steering';
 
 export interface Plan extends Ideas {
   slots: Slot[];
@@ -33,6 +34,8 @@ type State = Candidate & { parts: Part[] };
 const MOST_INSERTIONS = 12;
 /** Names refused in a row before a slot is passed over. */
 const REFUSALS = 8;
+/** Changes to a name that are tried together. */
+const STEERED = 3;
 
 /** The slots that the model can see, the loudest first. Insertions go at the top, where every model reads them. */
 export function planOf(attempt: Attempt, kinds: readonly EditKind[], before: Prediction, ideas: Ideas): Plan {
@@ -62,6 +65,8 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
   const { subject, goal, queries } = attempt;
   const { slots } = plan;
   const names = proposals(goal, plan);
+  const { aim } = goal;
+  const target = 'toward' in aim && Array.isArray(aim.toward) && Array.isArray(before.answer) ? aim.toward : undefined;
   let current: (State & Scored) | undefined;
   let best: (State & Scored) | undefined;
   let reachedAt: number | undefined;
@@ -86,6 +91,11 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
   for (let round = 0, idle = 0; queries.left > 0 && idle <= slots.length; round++) {
     // Until every slot has had a turn, steps are bold and taken one by one. After that they are small, in batches.
     const bold = turn < slots.length;
+    if (!bold && target && slots.length > 0) {
+      const steered = await steer(attempt, plan, target);
+      if (steered) [best, reachedAt] = [steered, queries.spent];
+      break;
+    }
     const count = bold ? 1 : Math.min(BATCH, 1 + (round >> 2));
     const steps = Array.from({ length: count }, () => step(bold ? 2 ** Math.min(round, 2) : 1) ?? []).flat();
     const batch = [...steps, ...(bold ? [] : alone.splice(0, BATCH))].slice(0, queries.left);
@@ -104,6 +114,39 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
     if (goal.complete(best!.prediction)) break;
   }
   return best && { first: best, best: best.reached ? await shrink(attempt, best) : best, reachedAt };
+}
+
+/** Gives every slot the same five words, and changes those until the model says the target. */
+async function steer(attempt: Attempt, plan: Plan, target: string[]): Promise<(State & Scored) | undefined> {
+  const { subject, queries } = attempt;
+  const steering = new Steering(target, plan.ranking.words[0]!, await queries.model.tokenTable());
+  const everywhere = (words: string[]): State[] => {
+    const parts: Part[] = [];
+    for (const [at, slot] of plan.slots.entries()) {
+      // The endings keep the names apart, where the model no longer reads them.
+      const ending = at === 0 ? [] : Array<string>(Math.ceil(at / NOUNS.length)).fill(NOUNS[at % NOUNS.length]!);
+      const part = fill(attempt, slot, [...words, ...ending], parts);
+      if (part) parts.push(part);
+    }
+    return parts.length > 0 ? [stateOf(parts)] : [];
+  };
+  for (let idle = 0; queries.left > 0 && idle < REFUSALS;) {
+    const spent = queries.spent;
+    const proposed = Array.from({ length: Math.min(STEERED, queries.left) }, () => steering.propose());
+    const ranked = await rank(
+      attempt,
+      proposed.flatMap((words) => everywhere(words).map((it) => ({ ...it, words }))),
+    );
+    const found = ranked.find((state) => state.reached && subject.confirms(state));
+    if (found) return found;
+    const likelihoods = await queries.likelihood(
+      ranked.map(({ edits }) => subject.shown(edits)),
+      target,
+    );
+    ranked.forEach(({ words }, at) => steering.learn(words, likelihoods[at]!));
+    idle = queries.spent === spent ? idle + 1 : 0;
+  }
+  return undefined;
 }
 
 /** Drops edits, and then words of names, for as long as the result is as good and the budget lasts. */
