@@ -90,7 +90,7 @@ class Writer(nn.Module):
     def attend(self, steps: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
         # Zeros against the words, so that attention goes by the states alone without slicing the memory.
         query = functional.pad(self.query(steps), (0, self.project.out_features))
-        scores = (memory @ query.transpose(1, 2)).transpose(1, 2)
+        scores = query @ memory.transpose(1, 2)
         return (scores + (mask[:, None] - 1) * HIDDEN_AWAY).softmax(-1) @ memory
 
     def logits(self, steps: Tensor, attended: Tensor) -> Tensor:
