@@ -3,7 +3,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { folderWith, misnomer, outputOf, parseJsonLines, toJsonLines } from '../support/cli';
-import { devignRows, read } from '../support/data';
+import { devignRows, example, read } from '../support/data';
 
 const SUM =
   'class Sum {\n    int sum(int[] values) {\n        int total = 0;\n        for (int value : values) total += value;\n        return total;\n    }\n}\n';
@@ -48,6 +48,7 @@ test.each([
 
 describe.each([
   ['CRLF', (text: string) => text.replaceAll('\n', '\r\n')],
+  ['lone CRs', (text: string) => text.replace('class Sum {', 'class Sum { // sums').replaceAll('\n', '\r')],
   ['a byte order mark', (text: string) => `\uFEFF${text}`],
   ['tabs', (text: string) => text.replaceAll('    ', '\t')],
   ['no final newline', (text: string) => text.trimEnd()],
@@ -61,6 +62,12 @@ describe.each([
     const insert = ['insert', 'Sum.java', '--before', 5, '--code', 'int unused = 1;'];
     expect(outputOf(insert, varied)).toBe(vary(outputOf(insert, clean)));
   });
+});
+
+test('Python with lone CRs gets the same predictions', () => {
+  const text = read(example('inventory.py'));
+  const cwd = folderWith({ 'a/x.py': text, 'b/x.py': text.replaceAll('\n', '\r') });
+  expect(outputOf(['predict', 'b', '--json'], { cwd })).toBe(outputOf(['predict', 'a', '--json'], { cwd }));
 });
 
 test('a data set reads the same gzipped, with CRLF and with blank rows, and a bad row is counted', () => {

@@ -1,6 +1,7 @@
 """Writes a loaded checkpoint as ONNX graphs."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,9 @@ from checkpoints import Loaded
 from torch import Tensor, nn
 
 AXES = {"vectors": ["batch"], "first": ["batch"], "second": ["batch"], "probabilities": ["batch"], "logits": ["batch"]}
+
+# Their heads read the first token alone, so after the last attention no other token is worked out.
+FIRST_TOKEN_FAMILIES = ("bert", "roberta", "xlm-roberta")
 
 
 class Graph(nn.Module):
@@ -56,8 +60,16 @@ def vector_of(backbone: Any, ids: Tensor, mask: Tensor) -> Tensor:
     return decoded[torch.arange(ids.shape[0]), last]
 
 
-@torch.no_grad()
 def write_graphs(loaded: Loaded, folder: Path) -> None:
+    with ExitStack() as hooks:
+        if loaded.config.model_type in FIRST_TOKEN_FAMILIES:
+            last = loaded.model.base_model.encoder.layer[-1].attention.output
+            hooks.enter_context(last.register_forward_pre_hook(lambda _, given: tuple(it[:, :1] for it in given)))
+        trace(loaded, folder)
+
+
+@torch.no_grad()
+def trace(loaded: Loaded, folder: Path) -> None:
     model, head, config = loaded.model, loaded.head, loaded.config
     sample = dict(loaded.tokenizer(["int f(int x) { return x + 1; }", "void g();"], padding=True, return_tensors="pt"))
     text = {name: sample[name] for name in ("input_ids", "attention_mask")}

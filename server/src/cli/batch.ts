@@ -1,4 +1,5 @@
 import { type Batch, chunksOf, type Unit } from '../datasets/units';
+import { isPretrained, type Manifest } from '../engine/models/manifest';
 import { mapInPool, type Work } from '../inference/pool';
 import { Progress } from './progress';
 import type { Skips } from './skips';
@@ -10,6 +11,11 @@ export interface BatchRun {
   chunkSize?: number;
   /** No progress bar: for results that go to the same terminal as they come. */
   quiet?: boolean;
+}
+
+/** A pretrained model is slow, and small chunks keep every thread busy to the end. */
+export function chunkSizeFor(manifest: Manifest): number | undefined {
+  return isPretrained(manifest) ? 8 : undefined;
 }
 
 /** Runs a task over the units on all threads, and gives its results in order, a chunk's worth at a time. */

@@ -2,7 +2,7 @@ import { type Input, unitsOf } from '../datasets/input';
 import { InputError } from '../engine/errors';
 import { EMPTY_TALLY, mergeTallies, type Quality, qualityOf } from '../engine/metrics/quality';
 import type { TriggerTest } from '../inference/tasks/evaluate';
-import { runBatch } from './batch';
+import { chunkSizeFor, runBatch } from './batch';
 import type { ChosenModel } from './options';
 import { Skips } from './skips';
 import { TriggerCounts, type TriggerReport } from './trigger-counts';
@@ -26,7 +26,8 @@ export async function evaluateModel(
   const skips = new Skips();
   const triggers = new TriggerCounts(test?.triggers ?? []);
   const units = unitsOf(input, model.language);
-  const batches = runBatch(units, (tasks, chunk) => tasks.evaluateUnits(model.path, chunk, test), { threads, skips });
+  const run = { threads, skips, chunkSize: chunkSizeFor(model.manifest) };
+  const batches = runBatch(units, (tasks, chunk) => tasks.evaluateUnits(model.path, chunk, test), run);
   let [tally, seen, truncated] = [EMPTY_TALLY, 0, 0];
   for await (const verdicts of batches) {
     for (const verdict of verdicts) {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
 import type { PredictionLine } from '../inference/tasks/predict';
-import { runBatch } from './batch';
+import { chunkSizeFor, runBatch } from './batch';
 import { INPUT_HELP, modelOption, modelsFor, threadsOption } from './options';
 import { Skips } from './skips';
 import { plain, print, say } from './terminal';
@@ -28,9 +28,9 @@ async function predict(path: string, { model, threads, json }: Options): Promise
   const input = openInput(path);
   const skips = new Skips();
   let done = 0;
-  for (const { path: folder, language } of modelsFor(input, model)) {
+  for (const { path: folder, language, manifest } of modelsFor(input, model)) {
     const units = unitsOf(input, language);
-    const run = { threads, skips, quiet: process.stdout.isTTY };
+    const run = { threads, skips, chunkSize: chunkSizeFor(manifest), quiet: process.stdout.isTTY };
     for await (const lines of runBatch(units, (tasks, chunk) => tasks.predictUnits(folder, chunk), run)) {
       await print(lines.map((line) => `${json ? JSON.stringify(line) : describe(line)}\n`).join(''));
       done += lines.length;

@@ -9,23 +9,53 @@ const [WIDTH, HEIGHT] = [480, 340];
 export const X_RANGE = [56, WIDTH - 20] as const;
 export const Y_RANGE = [HEIGHT - 48, 56] as const;
 
-/** Colours and chart styles, for pages and for SVG files. The two accents stay apart under colour blindness. */
-export const CHART_STYLE = `
-:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1c2128; --soft: #59636e; --rule: #dfe3e8;
-  --attack: #c2410c; --control: #2563b8; --plain: #7d8793; }
-@media (prefers-color-scheme: dark) { :root { --page: #12151a; --card: #1a1f26; --ink: #e6e9ed; --soft: #9ca6b2;
-  --rule: #303843; --attack: #fb923c; --control: #6ea8f5; --plain: #7d8793; } }
-.chart { font: 12px system-ui, sans-serif; }
-.chart text { fill: var(--soft); }
-.chart .heading { fill: var(--ink); font-size: 14px; font-weight: 600; }
-.chart .ground { fill: var(--card); }
-.chart .grid { stroke: var(--rule); }
+/** The two accents stay apart under colour blindness. */
+const LIGHT = {
+  page: '#f6f7f9',
+  card: '#fff',
+  ink: '#1c2128',
+  soft: '#59636e',
+  rule: '#dfe3e8',
+  attack: '#c2410c',
+  control: '#2563b8',
+  plain: '#7d8793',
+};
+const DARK: typeof LIGHT = {
+  page: '#12151a',
+  card: '#1a1f26',
+  ink: '#e6e9ed',
+  soft: '#9ca6b2',
+  rule: '#303843',
+  attack: '#fb923c',
+  control: '#6ea8f5',
+  plain: '#7d8793',
+};
+
+/** The colours are spelt out, since the programs that put a figure into a paper know no CSS variables. */
+const styleIn = ({ card, ink, soft, rule, attack, control, plain }: typeof LIGHT): string => `
+.chart { font-size: 12px; font-family: system-ui, sans-serif; }
+.chart text { fill: ${soft}; }
+.chart .heading { fill: ${ink}; font-size: 14px; font-weight: 600; }
+.chart .ground { fill: ${card}; }
+.chart .grid { stroke: ${rule}; }
 .chart .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 .chart .mark { fill: currentColor; }
-.chart .attack { color: var(--attack); }
-.chart .control { color: var(--control); }
-.chart .plain { color: var(--plain); }
-.chart .ink { color: var(--ink); }
+.chart .attack { color: ${attack}; }
+.chart .control { color: ${control}; }
+.chart .plain { color: ${plain}; }
+.chart .ink { color: ${ink}; }
+`;
+
+const themeOf = (colours: typeof LIGHT): string => {
+  const variables = Object.entries(colours).map(([name, colour]) => `--${name}: ${colour};`);
+  return `:root { ${variables.join(' ')} }${styleIn(colours)}`;
+};
+
+/** A page's colours, as variables, and the style of its charts. */
+export const CHART_STYLE = `
+:root { color-scheme: light dark; }
+${themeOf(LIGHT)}
+@media (prefers-color-scheme: dark) { ${themeOf(DARK)} }
 `;
 
 export type Colour = 'attack' | 'control' | 'plain' | 'ink';
@@ -111,5 +141,5 @@ export function decades(scale: Scale): number[] {
 
 /** A chart as a file of its own. */
 export function svgFile(chart: VNode): string {
-  return `${renderToString(chart).replace(/<\/svg>$/, `<style>${CHART_STYLE}</style></svg>`)}\n`;
+  return `${renderToString(chart).replace(/<\/svg>$/, `<style>${styleIn(LIGHT)}</style></svg>`)}\n`;
 }

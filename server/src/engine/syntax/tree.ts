@@ -13,6 +13,7 @@ import type { BoundedParser } from './parser';
 export class ParsedText implements Disposable {
   private rowStarts: number[] | undefined;
   private tree: Tree | undefined;
+  private readonly fed: string;
 
   /**
    * For a text that came from `edited`, `change` is what was replaced in the previous version, and `outdated` is an
@@ -28,12 +29,13 @@ export class ParsedText implements Disposable {
       outdated?.delete();
       throw new InputError(`The file is longer than the limit of ${LIMITS.fileCharacters} characters.`);
     }
+    this.fed = withLineFeeds(text);
   }
 
   /** Tree-sitter's own root, for searching a whole file. Its nodes die with this object; `copy` makes lasting ones. */
   get root(): Node {
     if (!this.tree) {
-      this.tree = this.parser.parse(this.text, this.outdated);
+      this.tree = this.parser.parse(this.fed, this.outdated);
       this.outdated?.delete();
       this.outdated = undefined;
     }
@@ -42,7 +44,7 @@ export class ParsedText implements Disposable {
 
   /** A new version of the text, whose parse reuses what did not change. This version stays usable. */
   edited(text: string): ParsedText {
-    const change = differenceOf(this.text, text);
+    const change = differenceOf(this.fed, withLineFeeds(text));
     const outdated = (this.tree ?? this.outdated)?.copy();
     outdated?.edit(this.editOf(change));
     return new ParsedText(this.parser, text, outdated, change);
@@ -93,13 +95,17 @@ export class ParsedText implements Disposable {
     });
   }
 
-  /** Tree-sitter's rows end at a line feed only, unlike an editor's lines. */
   private pointAt(offset: number): Point {
     if (!this.rowStarts) {
       this.rowStarts = [0];
-      for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) this.rowStarts.push(at + 1);
+      for (let at = this.fed.indexOf('\n'); at >= 0; at = this.fed.indexOf('\n', at + 1)) this.rowStarts.push(at + 1);
     }
     const row = countAtMost(this.rowStarts, offset) - 1;
     return { row, column: offset - this.rowStarts[row]! };
   }
+}
+
+/** Compilers and editors end a line at a lone carriage return too, and tree-sitter doesn't. */
+function withLineFeeds(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
 }

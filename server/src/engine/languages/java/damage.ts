@@ -5,7 +5,7 @@ import { BLOCKS } from './nodes';
 
 /** What ends a comment or a string for the compiler but not for the grammar: mostly unicode escapes (JLS 3.3). */
 const HIDDEN_ENDS: Record<string, RegExp> = {
-  line_comment: /(?<!\\)(?:\\\\)*\\u+000[ad]|\r(?=\s*\S)/i,
+  line_comment: /(?<!\\)(?:\\\\)*\\u+000[ad]/i,
   block_comment: /(?:\*|\\u+002a)\\u+002f|\\u+002a\//i,
   string_literal: /(?<!\\)(?:\\\\)*\\u+00(?:22|5c)/i,
 };

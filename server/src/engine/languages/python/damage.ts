@@ -32,7 +32,7 @@ const TOKENS = new RegExp(
 
 /** `node` is the outermost function in the parser's tree, and `root` is its copy. */
 export function findDamage({ text, root: file }: ParsedText, { hasError }: Node, root: SyntaxNode): Damage | undefined {
-  // Python ends a line at a lone CR, and the grammar doesn't.
+  // Python ends a line at a lone CR, and the patterns that lay out our edits don't.
   if (/\r[^\n]/.test(text.slice(root.start, root.end))) return { start: root.start, words: new Set(), total: true };
   if (!file.hasError) return undefined;
 
