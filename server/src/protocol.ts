@@ -229,7 +229,8 @@ export interface PanelState {
   models: ModelChoice | null;
   /** Null outside a function. */
   report: FunctionReport | null;
-  effects: VariableEffect[];
+  /** Null while they are being measured. */
+  effects: VariableEffect[] | null;
   cloud: TokenCloud | null;
   generation: Generation | null;
   audit: AuditSummary | 'running' | null;

@@ -66,6 +66,16 @@ test.each([
   expect(summary.succeeded).toBeGreaterThan(summary.attempted / 3);
 });
 
+test('a search steers a model of names to words that one blind rename fails to get', () => {
+  const args = [sample('java'), '--target', 'walk', '--no-control'];
+  const blind = attack(folderWith(), [...args, '--budget', 64]).results;
+  const searched = attack(folderWith(), [...args, '--method', 'search', '--budget', 64]).results;
+  const won = (results) => results.filter(({ status }) => status === 'succeeded');
+  expect(won(searched).length).toBeGreaterThan(won(blind).length);
+  for (const { after, queries } of won(searched))
+    expect([after.prediction.includes('walk'), queries <= 64]).toEqual([true, true]);
+});
+
 test('threads, a kill and shards change no byte', async () => {
   const cwd = folderWith({ 'd.jsonl': `${unlabelled(200)}broken\n` });
   const args = ['d.jsonl', '--method', 'search', '--budget', '6', '--seed', '3'];

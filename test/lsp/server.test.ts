@@ -44,7 +44,7 @@ test('a hover has norms, and marks a name that looks adversarial; half-typed cod
   const { document } = await opened('Statistics.java');
   await expect
     .poll(() => document.hover('values)'), { timeout: 60_000 })
-    .toMatch(/L2 norm[^]*`values`\s+\| \d\.\d\d[^]*Effect/);
+    .toMatch(/L2 norm[^]*`values`&emsp; \| \d\.\d\d[^]*Effect/);
   document.type('for (int value', 'int ftpFtpFtp = sum +\n');
   expect(await document.hover('ftpFtpFtp')).toContain('looks adversarial');
   expect((await document.hints())[0]).toMatch(/ → /);

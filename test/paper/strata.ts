@@ -34,8 +34,7 @@ async function wordsOf(name: string, kind: (typeof VOCABULARIES)[number]) {
 }
 async function targetsAmong(name: string, words: string[]) {
   const model = findModel(name);
-  const known = predictable(model.manifest, (await tokensOfModel(model)).tokens);
-  return words.filter((word) => known.has(word));
+  return predictable(words, model.manifest, (await tokensOfModel(model)).tokens);
 }
 const recipe = (words: string[], more = {}, strategy = '5-same') => ({
   edits: ['rename'],

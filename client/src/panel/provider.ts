@@ -97,7 +97,12 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.models = models ?? null;
     const moved = JSON.stringify(report?.cursor) !== JSON.stringify(this.subject);
     const elsewhere = report?.cursor.position.line !== this.subject?.position.line || cursor?.uri !== this.subject?.uri;
-    this.post({ enabled: isEnabled(), models: this.models, report: report ?? null, ...(elsewhere && { effects: [] }) });
+    this.post({
+      enabled: isEnabled(),
+      models: this.models,
+      report: report ?? null,
+      ...(elsewhere && { effects: null }),
+    });
     this.post({ generation: generation ?? null, audit: this.currentAudit });
     if (moved) {
       this.subject = report?.cursor;

@@ -14,7 +14,7 @@ import { runAttack } from './attack/run';
 import { flagsOf, type Settings } from './attack/settings';
 import { commandLine, type Finding, MOST_FINDINGS, rateOption, sarifOf, sarifOption } from './gates';
 import { type ChosenModel, INPUT_HELP, modelFor } from './options';
-import { renderComparison } from './report/comparison';
+import { rateNameOf, renderComparison } from './report/comparison';
 import { percent, points, print, printJson, Refused, table } from './terminal';
 
 interface Options extends AttackOptions {
@@ -111,7 +111,8 @@ async function compare(a: string, b: string, given: string | undefined, options:
     points(it),
   ]);
   const head = ['', 'examples', `A: ${comparison.a.name}`, `B: ${comparison.b.name}`, 'B − A, in points'];
-  await (options.json ? printJson(comparison) : print(`${table([head, ...rows])}\n${files.report}\n`));
+  const foot = `The rates are ${rateNameOf(comparison.a.task)}. The report is ${files.report}`;
+  await (options.json ? printJson(comparison) : print(`${table([head, ...rows])}\n${foot}\n`));
 
   const worse = comparison.measures.find(({ fair, difference }) => fair && -difference! > (maxDrop ?? 1) + 1e-12);
   if (worse) throw new Refused(`${worse.name}, B is ${points(worse)} points from A: past --max-drop.`);

@@ -53,17 +53,19 @@ function embeddings({ code, bold, table }: Markup, facts: IdentifierFacts, size:
   if (facts.subtokens.length === 0) return ['It has no letters, and so no subtokens.'];
   const count = (value: number | undefined): string => value?.toLocaleString('en-US') ?? '–';
   const rows = [...new Map(facts.subtokens.map((fact) => [fact.token, fact])).values()];
-  return [
-    table([
-      ['Subtoken', 'L2 norm', `Rank of ${count(size)}`, 'Frequency', 'Zone'],
-      ...rows.map(({ token, norm, rank, frequency, zone }) => [
-        code(token),
-        norm.toFixed(2),
-        count(rank),
-        count(frequency),
-        zone === 'goldilocks' ? bold('Goldilocks') : (zone ?? '–'),
-      ]),
+  const counted = rows.some(({ frequency, zone }) => frequency !== undefined || zone);
+  const cells = [
+    ['Subtoken', 'L2 norm', `Rank of ${count(size)}`, 'Frequency', 'Zone'],
+    ...rows.map(({ token, norm, rank, frequency, zone }) => [
+      code(token),
+      norm.toFixed(2),
+      count(rank),
+      count(frequency),
+      zone === 'goldilocks' ? bold('Goldilocks') : (zone ?? '–'),
     ]),
+  ];
+  return [
+    table(counted ? cells : cells.map((row) => row.slice(0, 3))),
     ...(facts.norm === undefined ? [] : [`Norm of the summed identifier: ${bold(facts.norm.toFixed(2))}`]),
   ];
 }

@@ -27,8 +27,8 @@ const markdown: Markup = {
   bold: (markup) => `**${markup}**`,
   table: ([head = [], ...rows]) =>
     [head, head.map((_, column) => (column === 0 || column === head.length - 1 ? ':--' : '--:')), ...rows]
-      // Editors put no space between a hover's columns.
-      .map((cells, row) => `| ${cells.join(row === 1 ? ' | ' : '\u2003 | ')} |`)
+      // Editors put no space between a hover's columns, and trim any that isn't an entity.
+      .map((cells, row) => `| ${cells.join(row === 1 ? ' | ' : '&emsp; | ')} |`)
       .join('\n'),
   content: contentIn(MarkupKind.Markdown),
 };

@@ -24,7 +24,7 @@ function App(): JSX.Element {
     send({ type: 'ready' });
   }, []);
 
-  const { enabled, models, report, effects = [], cloud, search, generation, audit } = state;
+  const { enabled, models, report, effects = null, cloud, search, generation, audit } = state;
   if (enabled === undefined) return <Empty title="Starting…" />;
   if (!enabled) {
     return (

@@ -33,7 +33,10 @@ export function Plot({ cloud, tokens }: { cloud: TokenCloud | null | undefined; 
   return (
     <>
       {cloud === null ? (
-        <p class="note">This model comes with no training frequencies, so there is nothing to plot.</p>
+        <p class="note">
+          This model comes with no frequencies. To count them in your corpus, run{' '}
+          <code>misnomer tokens CORPUS --model MODEL --write</code>.
+        </p>
       ) : (
         <figure>
           <div ref={holder} class="plot" role="img" aria-label="Embedding norm against training frequency" />

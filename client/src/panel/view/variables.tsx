@@ -6,7 +6,8 @@ import { Bar } from './parts';
 
 const MOST_SHOWN = 12;
 
-export function Variables({ effects }: { effects: VariableEffect[] }): JSX.Element {
+export function Variables({ effects }: { effects: VariableEffect[] | null }): JSX.Element {
+  if (!effects) return <p class="note">Measuring…</p>;
   if (effects.length === 0) return <p class="note">This function has no locals or parameters.</p>;
   const share = shareOf(effects);
   const rest = effects.length - MOST_SHOWN;

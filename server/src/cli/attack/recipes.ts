@@ -51,8 +51,7 @@ async function targetOf(
   if (text !== RANDOM_TARGET) return { answer: parseTarget(text, manifest, tokens) };
   if ('labels' in manifest)
     throw new InputError(`${RANDOM_TARGET} draws a word, and ${manifest.name} predicts labels. Name one of them.`);
-  const known = predictable(manifest, tokens);
-  const targets = words.filter((word) => known.has(word));
+  const targets = predictable(words, manifest, tokens);
   if (targets.length === 0)
     throw new InputError(`${manifest.name} can predict none of these words. Give a larger --top.`);
   return { words: targets };

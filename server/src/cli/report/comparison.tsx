@@ -6,8 +6,12 @@ import { Bars } from './results';
 const SHOWN = 100;
 const CREDIT = { names: 'F1 of each name', generate: 'BLEU of each method', summarize: 'BLEU of each text' };
 
+/** What the rates of a comparison are. */
+export function rateNameOf(task: Comparison['a']['task']): string {
+  return task === 'defect' || task === 'clone' ? 'accuracy' : `the mean ${CREDIT[task]}`;
+}
+
 export function renderComparison({ a, b, input, measures, regressions, replay }: Comparison): string {
-  const credit = a.task === 'defect' || a.task === 'clone' ? 'accuracy' : `the mean ${CREDIT[a.task]}`;
   const lead = measures
     .filter(({ fair }) => fair)
     .slice(0, 2)
@@ -24,7 +28,7 @@ export function renderComparison({ a, b, input, measures, regressions, replay }:
   return renderPage(
     { title: `${b.name} against ${a.name}`, subject: input.path, lead: lead.join(' ') },
     <>
-      <div class="cards">
+      <div class="cards wide">
         {measures.map((measure) => (
           <Bars
             title={measure.name}
@@ -38,8 +42,8 @@ export function renderComparison({ a, b, input, measures, regressions, replay }:
       </div>
       <p class="soft">
         <small>
-          Bars show {credit}. Differences are in points, paired by example. A model's own counterexamples were made
-          against it, so those cards show how well attacks transfer. Each attack has its own report:{' '}
+          Bars show {rateNameOf(a.task)}. Differences are in points, paired by example. A model's own counterexamples
+          were made against it, so those cards show how well attacks transfer. Each attack has its own report:{' '}
           <a href="a/report.html">A</a>, <a href="b/report.html">B</a>.
         </small>
       </p>

@@ -18,6 +18,7 @@ code, pre { font: 13px/1.5 ui-monospace, 'DejaVu Sans Mono', monospace; }
 code, dd, td, header p { overflow-wrap: anywhere; }
 :focus-visible { outline: 2px solid var(--control); outline-offset: -2px; }
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr)); gap: 16px; }
+.cards.wide { grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); }
 .card { margin: 0; padding: 16px; background: var(--card); border: 1px solid var(--rule); border-radius: 8px; }
 figure.card { padding: 8px; max-width: 640px; }
 .chart { display: block; width: 100%; }

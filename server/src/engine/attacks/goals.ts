@@ -69,16 +69,17 @@ export function parseTarget(text: string, manifest: Manifest, tokens: readonly s
   if (words.length === 0) throw new InputError(`The target "${text}" holds no word.`);
   // A model of pieces can spell any word.
   const spells = manifest.input.kind === 'pieces';
-  const known = predictable(manifest, tokens);
-  const unknown = words.find((word) => !isWord(word) || !(spells || known.has(word)));
+  const known = spells ? words : predictable(words, manifest, tokens);
+  const unknown = words.find((word) => !isWord(word) || !known.includes(word));
   if (unknown)
     throw new InputError(`${manifest.name} doesn't know the word "${unknown}" as an answer, so it can't predict it.`);
   return words;
 }
 
-/** A decoder reads more words than it can give. `tokens` are in the order of their ids. */
-export function predictable(manifest: Manifest, tokens: readonly string[]): Set<string> {
-  return new Set(tokens.slice(0, 'outputs' in manifest ? manifest.outputs : undefined));
+/** Those of the words that a decoder can give, which are fewer than it reads. `tokens` are in the order of their ids. */
+export function predictable(words: readonly string[], manifest: Manifest, tokens: readonly string[]): string[] {
+  const known = new Set(tokens.slice(0, 'outputs' in manifest ? manifest.outputs : undefined));
+  return words.filter((word) => known.has(word));
 }
 
 function isAhead(prediction: Prediction, margin: number): boolean {

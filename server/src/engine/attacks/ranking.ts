@@ -27,7 +27,7 @@ export async function rankWords(
   language: Language,
   byNorm: readonly string[],
   carriers: readonly string[],
-  pause?: QueryOptions['pause'],
+  options?: QueryOptions,
 ): Promise<Ranking> {
   const { manifest } = model;
   const usable = byNorm.filter((word) => word.length > 1);
@@ -50,7 +50,7 @@ export async function rankWords(
       const name = repeatedName(language.rules, [word], SUMMED_SUBTOKENS) ?? word;
       return subject.shown(slot!.mentions.map((span) => ({ ...span, text: name })));
     });
-    const queries = new Queries(manifest.task === 'clone' ? pairedWith(model, carrier) : model, { pause });
+    const queries = new Queries(manifest.task === 'clone' ? pairedWith(model, carrier) : model, options);
     const predictions = await queries.predict(texts);
     spent += queries.spent;
     pushes.forEach((push, label) => {

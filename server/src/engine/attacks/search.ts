@@ -1,4 +1,5 @@
 import type { Prediction } from '../models/model';
+import { offsetMapper } from '../syntax/edits';
 import { type Candidate, type EditKind, isRestructuring, joined, type Slot } from './candidates';
 import { nameOf, NOUNS } from './names';
 import { type Ideas, proposals } from './proposals';
@@ -75,7 +76,8 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
   const step = (size: number): State | undefined => {
     let parts = current?.parts ?? [];
     for (let made = 0; made < Math.min(size, slots.length); made++) {
-      const slot = slots[turn++ % slots.length]!;
+      const open = turn < slots.length || !current ? slots : worthChanging(attempt, slots, current);
+      const slot = open[turn++ % open.length]!;
       const others = parts.filter((part) => part.slot !== slot);
       for (let refusals = 0; refusals < REFUSALS; refusals++) {
         const part = fill(attempt, slot, names.next().value, others);
@@ -114,6 +116,15 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
     if (goal.complete(best!.prediction)) break;
   }
   return best && { first: best, best: best.reached ? await shrink(attempt, best) : best, reachedAt };
+}
+
+/** The slots that earlier edits have not pushed out of the window. One new insertion is as good as another. */
+function worthChanging({ subject }: Attempt, slots: Slot[], { parts, edits, prediction }: State & Scored): Slot[] {
+  const end = subject.span.start + (prediction.truncatedAt ?? Infinity);
+  const moved = offsetMapper(edits);
+  const spare = slots.filter((slot) => slot.kind !== 'rename' && !parts.some((part) => part.slot === slot)).slice(1);
+  const seen = slots.filter((slot) => !spare.includes(slot) && moved(slot.mentions[0]!.start - 1) < end);
+  return seen.length > 0 ? seen : slots;
 }
 
 /** Gives every slot the same five words, and changes those until the model says the target. */

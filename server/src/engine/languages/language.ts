@@ -82,6 +82,8 @@ export interface Analysis {
   admit(fn: SourceFunction, point: InsertionPoint, statement: string): Outcome;
   /** Each rewrite stands alone: two of them may overlap. */
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[];
+  /** The first token that ends after `offset`, where that is known without the file's syntax tree. */
+  tokenFrom?(offset: number): (Span & { isName: boolean }) | undefined;
 }
 
 /** Parses a snippet, such as a statement to insert. The caller disposes of the result. */

@@ -107,14 +107,21 @@ export class SourceFile implements Disposable {
 
   /** The name at a cursor, whatever it names. Keywords, and words in comments and strings, are not names. */
   identifierAt(offset: number): Span | undefined {
-    const node = [offset, offset - 1]
-      .map((at) => (at < 0 ? undefined : this.parsed.root.descendantForIndex(at, at + 1)))
-      .find((node) => node?.type.endsWith('identifier') && node.childCount === 0);
-    return node ? { start: node.startIndex, end: node.endIndex } : undefined;
+    return this.nameOver(offset) ?? (offset > 0 ? this.nameOver(offset - 1) : undefined);
+  }
+
+  private nameOver(offset: number): Span | undefined {
+    const token = this.analysis.tokenFrom?.(offset);
+    if (token) return token.isName && token.start <= offset ? { start: token.start, end: token.end } : undefined;
+    const node = this.parsed.root.descendantForIndex(offset, offset + 1);
+    const isName = node?.type.endsWith('identifier') && node.childCount === 0;
+    return node && isName ? { start: node.startIndex, end: node.endIndex } : undefined;
   }
 
   /** The first offset from here on that is neither white space nor in a comment that starts from here on. */
   nextToken(offset: number): number {
+    const token = this.analysis.tokenFrom?.(offset);
+    if (token) return Math.max(offset, token.start);
     const space = /\s*/y;
     for (let at = offset; ;) {
       space.lastIndex = at;

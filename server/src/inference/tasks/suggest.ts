@@ -5,6 +5,7 @@ import { Queries } from '../../engine/attacks/queries';
 import type { Ranking } from '../../engine/attacks/ranking';
 import { type Advice, adviseRenames, adviseStatement, type Situation } from '../../engine/attacks/suggestions';
 import { vocabularyOf, vocabularySize } from '../../engine/attacks/vocabulary';
+import { isPretrained } from '../../engine/models/manifest';
 import type { Model, Prediction } from '../../engine/models/model';
 import { cancel } from '../cancellation';
 import { atFunction, type Place, type SearchRequest } from '../open-function';
@@ -32,15 +33,23 @@ export function suggestRenames(request: SearchRequest, scope: Scope, target?: st
   return atFunction(request, scope, async (place) => {
     const { subject } = place;
     const slot = scope === 'variable' ? subject.slotOf(subject.file.variableAt(request.offset)!.variable) : undefined;
-    return adviseRenames(await situationOf(place, request, target), BUDGETS[scope], slot);
+    return adviseRenames(
+      await situationOf(place, request, await rankingFor(place, request), target),
+      BUDGETS[scope],
+      slot,
+    );
   });
 }
 
 /** Trigger insertions, a dead print and restructurings, at the statement that holds the offset. */
 export function suggestAtStatement(request: SearchRequest): Promise<Advice | undefined> {
-  return atFunction(request, 'function', async (place) =>
-    adviseStatement(await situationOf(place, request), request.offset),
-  );
+  return atFunction(request, 'function', async (place) => {
+    const { byNorm, rankings } = await knowledgeOf(place.loaded);
+    // The ranking only picks the dead print's word, which is not worth a slow model's wait.
+    const waits = !isPretrained(place.loaded.manifest) || rankings.has(request.document.language);
+    const ranking = waits ? await rankingFor(place, request) : { words: [byNorm], queries: 0 };
+    return adviseStatement(await situationOf(place, request, ranking), request.offset);
+  });
 }
 
 /** Stops a search or an audit before its next batch. One that has ended is ignored. */
@@ -75,14 +84,27 @@ function queriesFor({ model, loaded, pause }: Place, { partner }: SearchRequest)
   return new Queries(model, { cache: partner === undefined ? knowledgeByModel.get(loaded)?.cache : undefined, pause });
 }
 
-async function situationOf(place: Place, request: SearchRequest, target?: string): Promise<Situation> {
-  const { subject, loaded, pause } = place;
+/** Answers are cached, so a ranking that is cancelled goes on where it stopped. */
+async function rankingFor(
+  { loaded, pause }: Place,
+  { model, document: { language } }: SearchRequest,
+): Promise<Ranking> {
+  const { rankings, cache } = await knowledgeOf(loaded);
+  if (!rankings.has(language)) rankings.set(language, await rankingOf(model, language, undefined, { pause, cache }));
+  return rankings.get(language)!;
+}
+
+async function situationOf(
+  place: Place,
+  request: SearchRequest,
+  ranking: Ranking,
+  target?: string,
+): Promise<Situation> {
+  const { subject, loaded } = place;
   const { manifest } = loaded;
-  const { byNorm, rankings } = await knowledgeOf(loaded);
+  const { byNorm } = await knowledgeOf(loaded);
   const { vocabulary, strategy, size } = request.strata;
   const ranked = vocabulary === 'frequency' ? vocabularyOf(await loaded.tokenTable(), vocabulary) : byNorm;
-  const { language } = request.document;
-  if (!rankings.has(language)) rankings.set(language, await rankingOf(request.model, language, undefined, pause));
 
   const queries = queriesFor(place, request);
   const before = await queries.baseline(subject.shown([]));
@@ -94,6 +116,6 @@ async function situationOf(place: Place, request: SearchRequest, target?: string
         : targeted(parseTarget(target, manifest, (await loaded.tokenTable()).tokens)),
     strong: vocabulary === 'all' ? byNorm : ranked.slice(0, size || vocabularySize(vocabulary, manifest)),
     all: byNorm,
-    ranking: rankings.get(language)!,
+    ranking,
   };
 }

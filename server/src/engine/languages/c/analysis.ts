@@ -13,11 +13,13 @@ import type {
 import { declaredNames, readSnippet, snippetRefusal } from './admission';
 import { FunctionReadings } from './function-readings';
 import { includeFor } from './includes';
+import { KEYWORDS } from './keywords';
 import { NewNames } from './new-names';
 import { type Outline, type OutlinedFunction, outlineOf, updateOutline } from './outline';
 import { findPlaces, indentationOf, NOT_A_PLACE, type Place } from './places';
 import { FileFacts } from './preprocessor/file-facts';
 import { rewrites } from './rewrites';
+import { type Token, tokenize } from './tokens';
 import { type Binding, findVariables } from './variables';
 
 /** What has been worked out so far for an outermost function. */
@@ -38,6 +40,7 @@ export class CAnalysis implements Analysis {
   private readonly starts: number[];
   private readonly studies = new Map<OutlinedFunction, Study>();
   private knownFacts: FileFacts | undefined;
+  private lexed: { fn: OutlinedFunction; tokens: Token[]; ends: number[] } | undefined;
 
   constructor(
     { text, change }: ParsedText,
@@ -112,6 +115,18 @@ export class CAnalysis implements Analysis {
 
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
     return rewrites(this.study(fn).readings, this.places(fn), kind).filter(({ site }) => this.owns(fn, site));
+  }
+
+  tokenFrom(offset: number): (Span & { isName: boolean }) | undefined {
+    const fn = this.outline.functions[countAtMost(this.starts, offset) - 1];
+    if (!fn || offset >= fn.end) return undefined;
+    if (this.lexed?.fn !== fn) {
+      const tokens = tokenize(this.text, fn);
+      this.lexed = { fn, tokens, ends: tokens.map(({ end }) => end) };
+    }
+    const token = this.lexed.tokens[countAtMost(this.lexed.ends, offset)];
+    if (!token || token.kind === 'directive') return undefined;
+    return { start: token.start, end: token.end, isName: token.kind === 'word' && !KEYWORDS.has(token.text) };
   }
 
   private get facts(): FileFacts {
