@@ -1,20 +1,25 @@
 /**
  * Times the language server as an editor uses it. Without files, it makes a small and a large one from the samples.
  *
- *     npm run bench -- [FILE…]
+ *     npm run bench -- [--model MODEL] [--rounds N] [FILE…]
  */
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { quantile } from 'd3-array';
+import { CancellationTokenSource } from 'vscode-languageserver-protocol';
 import { languageOfPath } from '../../server/src/engine/languages/catalogue';
 import { loadLanguage } from '../../server/src/host/languages';
 import { read, sample } from '../support/data';
 import { startServer } from '../support/lsp';
 
-const ROUNDS = 60;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { model: { type: 'string', default: '' }, rounds: { type: 'string', default: '60' } },
+});
+const ROUNDS = Number(values.rounds);
 
 function filesToTime() {
-  if (process.argv.length > 2)
-    return process.argv.slice(2).map((file) => ({ name: path.basename(file), text: read(file) }));
+  if (positionals.length > 0) return positionals.map((file) => ({ name: path.basename(file), text: read(file) }));
   return ['java', 'c'].flatMap((extension) =>
     [1, 40].map((copies) => ({
       name: `samples x${copies}.${extension}`,
@@ -46,10 +51,10 @@ async function main() {
         ];
         return variable && point ? { name: variable.declaration.start, point: point.offset, start: fn.start } : [];
       });
-    const server = await startServer();
+    const server = await startServer({ model: { [id]: values.model } });
     const document = server.open(`untitled:${name}`, id, text);
     await document.actions(sites[0].name);
-    const times = { hover: [], 'edit to hint': [], 'code actions': [], 'hover, searching': [] };
+    const times = { hover: [], 'edit to hint': [], 'code actions': [], 'hover, searching': [], cancel: [] };
     for (let round = 0; round < ROUNDS; round++) {
       const site = sites[Math.floor((round * sites.length) / ROUNDS)];
       const { line } = document.at(site.start);
@@ -70,8 +75,14 @@ async function main() {
       await new Promise((resolve) => setTimeout(resolve, 3));
       await timed(times['hover, searching'], () => document.hover(site.name));
       await search;
+      document.type(site.point, typed.replace('spare', 'other'));
+      await document.hints(view);
+      const source = new CancellationTokenSource();
+      const cancelled = server.ask('misnomer/suggest', cursor, source.token);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      await timed(times.cancel, () => (source.cancel(), cancelled));
       document.change([
-        { range: { start: document.at(site.point), end: document.at(site.point + typed.length) }, newText: '' },
+        { range: { start: document.at(site.point), end: document.at(site.point + 2 * typed.length) }, newText: '' },
       ]);
     }
     await server.stop();

@@ -13,6 +13,11 @@ describe('functions', () => {
     expect(listed(`class A:\n  @x\n  async def f():\n    ${inner}\n`)).toEqual([`async def f():\n    ${inner}`, inner]);
   });
 
+  test('inside broken syntax have variables, which are refused', () => {
+    const text = 'def f(a):\n    x = 1\n    def g(‸b):\n    :    return b\n    )eturn a\n';
+    expect(refusal(text)).toMatch(/syntax|pars/i);
+  });
+
   test('do not end in half of a CRLF', () => {
     expect(listed('def f():\r\n  pass # done\r\n')).toEqual(['def f():\r\n  pass # done']);
   });

@@ -67,10 +67,13 @@ export class Queries {
     const missing = [...known.keys()].filter((text) => !known.get(text));
     // A classifier's other labels are free, and goals read them. A second name would cost a beam search.
     const top = 'labels' in this.model.manifest ? this.model.manifest.labels.length : 1;
-    const predictions = await this.inBatches(missing, (batch) => this.model.predict(batch, top));
-    missing.forEach((text, index) => {
-      known.set(text, predictions[index]);
-      this.cache.set(text, predictions[index]!);
+    await this.inBatches(missing, async (batch) => {
+      const predictions = await this.model.predict(batch, top);
+      batch.forEach((text, index) => {
+        known.set(text, predictions[index]);
+        this.cache.set(text, predictions[index]!);
+      });
+      return predictions;
     });
     return texts.map((text) => known.get(text)!);
   }

@@ -2,8 +2,6 @@ import type { FileFacts } from '../preprocessor/file-facts';
 import { isStandardType } from '../standard-names';
 import { type Token, TokenList } from '../tokens';
 
-export type Range = [from: number, to: number];
-
 /** A block's extent, in offsets of the source. */
 export interface Scope {
   start: number;
