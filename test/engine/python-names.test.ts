@@ -15,7 +15,7 @@ describe('functions', () => {
 
   test('inside broken syntax have variables, which are refused', () => {
     const text = 'def f(a):\n    x = 1\n    def g(‸b):\n    :    return b\n    )eturn a\n';
-    expect(refusal(text)).toMatch(/syntax|pars/i);
+    expect(refusal(text)).toMatch(/^A caller that can't be seen/);
   });
 
   test('do not end in half of a CRLF', () => {

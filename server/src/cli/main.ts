@@ -5,38 +5,54 @@ import { isInputError, messageOf } from '../engine/errors';
 import { Refused, say } from './terminal';
 
 /** In the order of `--help`. Only the command that was asked for is loaded, so that it starts quickly. */
-const COMMANDS: Record<string, () => Promise<{ register: (program: Command) => void }>> = {
-  models: () => import('./models'),
-  lsp: () => import('./lsp'),
-  locals: () => import('./locals'),
-  rename: () => import('./rename'),
-  insert: () => import('./insert'),
-  predict: () => import('./predict'),
-  evaluate: () => import('./evaluate'),
-  attack: () => import('./attack'),
-  compare: () => import('./compare'),
-  merge: () => import('./merge'),
-  sweep: () => import('./sweep'),
-  tokens: () => import('./tokens'),
-  rewrite: () => import('./rewrite'),
-  poison: () => import('./poison'),
-  audit: () => import('./audit'),
-  scan: () => import('./scan'),
-  repair: () => import('./repair'),
-  import: () => import('./import'),
-  collect: () => import('./collect'),
-  extract: () => import('./extract'),
+const COMMANDS: Record<string, Record<string, () => Promise<{ register: (program: Command) => void }>>> = {
+  'Ask a model:': {
+    models: () => import('./models'),
+    predict: () => import('./predict'),
+    evaluate: () => import('./evaluate'),
+    tokens: () => import('./tokens'),
+  },
+  'Attack a model:': {
+    attack: () => import('./attack'),
+    sweep: () => import('./sweep'),
+    compare: () => import('./compare'),
+    merge: () => import('./merge'),
+  },
+  'Look for a backdoor:': {
+    audit: () => import('./audit'),
+    scan: () => import('./scan'),
+    repair: () => import('./repair'),
+  },
+  'Edit code or a data set:': {
+    locals: () => import('./locals'),
+    rename: () => import('./rename'),
+    insert: () => import('./insert'),
+    rewrite: () => import('./rewrite'),
+    poison: () => import('./poison'),
+  },
+  'Bring or train a model:': {
+    import: () => import('./import'),
+    collect: () => import('./collect'),
+    extract: () => import('./extract'),
+  },
+  'Serve an editor:': {
+    lsp: () => import('./lsp'),
+  },
 };
 
 async function main(): Promise<void> {
   const program = new Command('misnomer')
     .description('See how neural models of code can be fooled.')
     .version(version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', '\nExit status: 0 done, 1 refused or a check failed, 2 bad input or usage.')
     .exitOverride();
-  const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
-  for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) (await load()).register(program);
+  const all = Object.entries(COMMANDS).flatMap(([group, commands]) =>
+    Object.entries(commands).map(([name, load]) => ({ group, name, load })),
+  );
+  const asked = all.filter(({ name }) => name === process.argv[2]);
+  for (const { group, load } of asked.length > 0 ? asked : all) (await load()).register(program.commandsGroup(group));
   await program.parseAsync();
 }
 
