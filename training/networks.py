@@ -120,22 +120,12 @@ class Writer(nn.Module):
         while not done.all():
             logits, state = self.decode(memory, mask, word[:, None], state)
             scores = logits.log_softmax(-1)
-            choices = scores.clone()
-            if self.task == "generate" and words:
-                for row, written in enumerate(torch.stack(words, 1).tolist()):
-                    choices[row, worn(written)] = -torch.inf
             lowest = END if words else END + 1
-            word = choices[:, lowest : END + 1 if len(words) == LONGEST_ANSWER[self.task] else None].argmax(-1) + lowest
+            word = scores[:, lowest : END + 1 if len(words) == LONGEST_ANSWER[self.task] else None].argmax(-1) + lowest
             total += scores.gather(1, word[:, None])[:, 0] * ~done
             done = done | (word == END)
             words.append(word.masked_fill(done, PAD))
         return torch.stack(words, 1), total.exp()
-
-
-def worn(ids: list[int]) -> list[int]:
-    """The tokens that would write a run of four for the third time, as in engine/models/decoding.ts."""
-    followers = [ids[at] for at in range(3, len(ids)) if ids[at - 3 : at] == ids[-3:]]
-    return [word for word in followers if followers.count(word) >= 2]
 
 
 Network = Classifier | Writer

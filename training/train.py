@@ -44,7 +44,8 @@ def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path, start
     best, started = -1.0, time.monotonic()
     for epoch in range(1, settings.epochs + 1):
         network.train()
-        losses = []
+        # A list of losses would pin small blocks all over the heap, until it outgrew the machine.
+        total, count = torch.zeros((), device=device), 0
         for batch in examples.batches(settings.batch, settings.contexts, shuffle=True):
             with torch.autocast(device.type, torch.bfloat16, enabled=halved):
                 loss = network.loss(batch)
@@ -53,11 +54,12 @@ def train(corpus: Corpus, held_out: Corpus, settings: Settings, out: Path, start
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
-            losses.append(loss.detach())
+            total += loss.detach()
+            count += 1
             if average is not None:
                 average.update_parameters(network)
         score = validate(kept, validation, settings)
-        seconds, mean_loss = time.monotonic() - started, torch.stack(losses).mean()
+        seconds, mean_loss = time.monotonic() - started, total / count
         print(f"{out.stem}: epoch {epoch}, loss {mean_loss:.3f}, validation {score:.4f}, {seconds:.0f} s", flush=True)
         if score > best:
             best = score

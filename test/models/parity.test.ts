@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FunctionSubject } from '../../server/src/engine/attacks/function-subject';
 import { featuresOf } from '../../server/src/engine/models/features';
+import { promptOf } from '../../server/src/engine/models/prompt';
 import { Renamings } from '../../server/src/engine/models/renamings';
 import { joinWords, wordSequence } from '../../server/src/engine/models/words';
 import { filesOfModel } from '../../server/src/datasets/hashes';
@@ -16,20 +17,39 @@ import { PAIRS, read, sample } from '../support/data';
 
 const EXTENSIONS = { java: 'java', c: 'c', python: 'py' };
 
-describe.each(bundledModels().map(({ path, manifest }) => ({ path, ...manifest })))('$name', (model) => {
-  test("gives PyTorch's answers within 1e-4", async () => {
-    const references = parseJsonLines(read(import.meta.dirname, 'references', `${model.name}.jsonl`));
-    expect(references.length).toBeGreaterThan(5);
-    const input = model.task === 'clone' ? PAIRS : sample(EXTENSIONS[model.language]);
-    const lines = parseJsonLines(outputOf(['predict', input, '--model', model.name, '--json']));
-    const spelt = (answer) => (model.task === 'generate' ? joinWords(answer) : answer);
-    expect(lines.map(({ prediction }) => prediction)).toEqual(references.map(({ answer }) => spelt(answer)));
-    lines.forEach(({ score }, at) => expect(Math.abs(score - references[at].probability)).toBeLessThan(1e-4));
-  });
+const MODELS = bundledModels().map(({ path, manifest }) => ({ path, ...manifest }));
+const referencesOf = (name: string) => parseJsonLines(read(import.meta.dirname, 'references', `${name}.jsonl`));
 
-  test('has a card', () => {
-    expect(read(model.path, 'README.md')).toMatch(/Data[^]*Training[^]*Limits/);
-  });
+test.each(MODELS.filter(({ task }) => task !== 'generate'))("$name gives PyTorch's answers within 1e-4", (model) => {
+  const references = referencesOf(model.name);
+  expect(references.length).toBeGreaterThan(5);
+  const input = model.task === 'clone' ? PAIRS : sample(EXTENSIONS[model.language]);
+  const lines = parseJsonLines(outputOf(['predict', input, '--model', model.name, '--json']));
+  expect(lines.map(({ prediction }) => prediction)).toEqual(references.map(({ answer }) => answer));
+  lines.forEach(({ score }, at) => expect(Math.abs(score - references[at].probability)).toBeLessThan(1e-4));
+});
+
+// PyTorch's answers are greedy, and ours come from a beam, so it is the probabilities that are compared.
+test.each(MODELS.filter(({ task }) => task === 'generate'))("$name scores code as PyTorch does", async (model) => {
+  const loaded = await loadModel(model.path);
+  using file = (await loadLanguage('java')).open(read(sample('java')));
+  const prompts = file.analysis.functions().map((fn) => promptOf(file.documented(fn)!));
+  const references = referencesOf(model.name);
+  expect(references).toHaveLength(prompts.length);
+  const scored = async (prompt: string, code) => Math.log((await loaded.likelihood([prompt], code))[0]);
+  const [ours] = await loaded.predict(prompts.slice(0, 1));
+  expect(await scored(prompts[0], ours.answer)).toBeCloseTo(Math.log(ours.probability), 2);
+  // Pieces that are joined can spell another word, which the text then stands for.
+  const spelt = ({ answer }) => String(wordSequence(joinWords(answer)).tokens) === String(answer);
+  expect(references.filter(spelt).length).toBeGreaterThan(8);
+  for (const [at, reference] of references.entries()) {
+    if (!spelt(reference)) continue;
+    expect(await scored(prompts[at], joinWords(reference.answer))).toBeCloseTo(Math.log(reference.probability), 2);
+  }
+});
+
+test.each(MODELS)('$name has a card', ({ path }) => {
+  expect(read(path, 'README.md')).toMatch(/Data[^]*Training[^]*Limits/);
 });
 
 test('the bundled models stay under 50 MB together', () => {

@@ -16,12 +16,24 @@ interface Hypothesis extends Sequence {
   state: Tensor['data'];
 }
 
+export interface Search {
+  beam: number;
+  maxLength: number;
+  /** Added to a sequence's log probability for each token, for ranking only. Without it a beam favours short answers. */
+  bonus: number;
+}
+
 /** The likeliest sequences for each row, best first. With a beam of 1 it is greedy. None is empty or holds `<unk>`. */
 export async function beamSearch(
   decoder: Decoder,
   encoded: Encoded,
-  { beam, maxLength }: { beam: number; maxLength: number },
+  { beam, maxLength, bonus }: Search,
 ): Promise<Sequence[][]> {
+  const merit = ({ ids, logProbability }: Sequence): number => logProbability + bonus * ids.length;
+  const keepBest = <T extends Sequence>(sequences: T[]): T[] => {
+    sequences.sort((a, b) => merit(b) - merit(a)).splice(beam);
+    return sequences;
+  };
   let live = startOf(encoded);
   const finished = live.map((): Sequence[] => []);
   for (let length = 0; live.length > 0; length++) {
@@ -31,7 +43,7 @@ export async function beamSearch(
       const scores = rowOf(log_probabilities, row);
       const best = length === maxLength ? [] : largest(scores, beam, worn(ids));
       // Ending competes with the words like any of them. Otherwise the shortest sequences would always win.
-      const ends = length > 0 && scores[END_ID]! >= (scores[best.at(-1) ?? END_ID] ?? 0);
+      const ends = length > 0 && (best.length === 0 || scores[END_ID]! >= scores[best.at(-1)!]! + bonus);
       if (ends) finished[owner]!.push({ ids, logProbability: logProbability + scores[END_ID]! });
       const state = rowOf(next_state, row);
       for (const id of ends ? best.slice(0, -1) : best) {
@@ -39,8 +51,8 @@ export async function beamSearch(
       }
     });
     live = extended.flatMap((hypotheses, owner) => {
-      const bar = keepBest(finished[owner]!, beam)[beam - 1]?.logProbability ?? -Infinity;
-      return keepBest(hypotheses, beam).filter(({ logProbability }) => logProbability > bar);
+      const last = keepBest(finished[owner]!)[beam - 1];
+      return keepBest(hypotheses).filter((hypothesis) => !last || merit(hypothesis) > merit(last));
     });
   }
   return finished;
@@ -89,11 +101,6 @@ function step(decoder: Decoder, { memory, mask }: Encoded, live: Hypothesis[]): 
     previous: column(({ ids }) => ids.at(-1) ?? END_ID),
     last_state: { data: state, dims: [live.length, width] },
   });
-}
-
-function keepBest<T extends Sequence>(sequences: T[], count: number): T[] {
-  sequences.sort((a, b) => b.logProbability - a.logProbability).splice(count);
-  return sequences;
 }
 
 /** Small decoders fall into loops, so no run of this many tokens may be written more than this often. */

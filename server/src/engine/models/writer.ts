@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import { beamSearch, type Decoder, type Encoded, scoreSequence } from './decoding';
+import { beamSearch, type Decoder, type Encoded, scoreSequence, type Search } from './decoding';
 import type { Graph } from './graph';
 import type { Answer, Guess, Prediction, Scorer } from './model';
 import { singles } from './pairs';
@@ -8,26 +8,26 @@ import { joinWords, wordSequence } from './words';
 
 /** How a task's answers are searched for, and spelt in a model's tokens. */
 export interface Spelling {
-  /** How many answers it can list. */
-  beam: number;
-  maxLength: number;
+  search: Search;
+  /** A wider beam, to find other answers than the best. */
+  runnersUp?: number;
   read(tokens: string[]): Omit<Guess, 'probability'>;
   spell(answer: Answer): string[];
 }
 
 export function nameSpelling(joinName: (subtokens: readonly string[]) => string): Spelling {
   return {
-    beam: 4,
-    // code2seq predicts at most six subtokens.
-    maxLength: 6,
+    // Greedy, as in code2seq, which predicts at most six subtokens. A beam is slower and no better.
+    search: { beam: 1, maxLength: 6, bonus: 0 },
+    runnersUp: 4,
     read: (answer) => ({ answer, label: joinName(answer) }),
     spell: (answer) => (Array.isArray(answer) ? answer : []),
   };
 }
 
 export const CODE_SPELLING: Spelling = {
-  beam: 1,
-  maxLength: 160,
+  // The bonus is the one that gave the best BLEU on CONCODE's validation split.
+  search: { beam: 5, maxLength: 160, bonus: 0.3 },
   read: (tokens) => ({ answer: joinWords(tokens), label: joinWords(tokens) }),
   spell: (answer) => wordSequence(String(answer)).tokens,
 };
@@ -42,17 +42,16 @@ interface Parts {
 
 /** A model that writes its answer one token at a time: a function's name, or its code. */
 export function writer({ reader, tokens, spelling, encoder, decoder }: Parts): Scorer {
-  const { beam, maxLength } = spelling;
+  const { search, runnersUp: beam } = spelling;
   return {
     predict: async (questions, top = 1) =>
       reader.map(singles(questions), async ({ inputs, rows }) => {
         const encoded = await encoder(inputs);
-        // The answer is the greedy one, as in code2seq. A beam, which is slower and no better, only finds runners-up.
-        const found = await beamSearch(decoder, encoded, { beam: 1, maxLength });
-        const others = top > 1 && beam > 1 ? await beamSearch(decoder, encoded, { beam, maxLength }) : [];
+        const found = await beamSearch(decoder, encoded, search);
+        const others = top > 1 && beam ? await beamSearch(decoder, encoded, { ...search, beam }) : [];
         return found.map((best, row): Prediction => {
           const runnersUp = others[row]?.filter(({ ids }) => String(ids) !== String(best[0]?.ids)) ?? [];
-          const sequences = [...best, ...runnersUp].slice(0, top);
+          const sequences = [...best.slice(0, 1), ...runnersUp].slice(0, top);
           const guesses = sequences.map(({ ids, logProbability }) => ({
             ...spelling.read(ids.map((id) => tokens[id] ?? '')),
             probability: Math.exp(logProbability),
