@@ -16,7 +16,7 @@ class Settings:
     learning_rate: float
     weight_decay: float
     dropout: float
-    # The most words that a decoder can give. A word of many names that is left out learns to mean <unk>, very loudly.
+    # Words that a decoder can give.
     outputs: int = 8000
     # Contexts sampled from each function at each step.
     contexts: int = 128
@@ -29,8 +29,8 @@ class Settings:
 
 # Sized to train in minutes on one CPU core.
 PRESETS = {
-    "code2seq": Settings("code2seq", 18000, 128, 192, 3, 256, 4e-3, 0.05, 0.1, outputs=18000, contexts=64),
-    "bilstm-names": Settings("bilstm", 12000, 96, 128, 2, 256, 6e-3, 0.05, 0.1, outputs=12000),
+    "code2seq": Settings("code2seq", 18000, 128, 192, 3, 256, 4e-3, 0.05, 0.1, outputs=6000, contexts=64),
+    "bilstm-names": Settings("bilstm", 12000, 96, 128, 2, 256, 6e-3, 0.05, 0.1, outputs=4000),
     "generate": Settings("cnn", 6000, 64, 128, 5, 96, 5e-3, 0.02, 0.05, outputs=2500),
     "clone": Settings("cnn", 6000, 64, 128, 1, 128, 3e-3, 0.05, 0.2, word_dropout=0.15, average=0.99),
     "bilstm": Settings("bilstm", 8000, 48, 64, 5, 64, 6e-3, 0.05, 0.3, word_dropout=0.05),
