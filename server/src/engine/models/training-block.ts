@@ -19,28 +19,36 @@ export interface TrainingBlock {
   arrays: Record<string, Int32Array>;
 }
 
-export function trainingBlock(examples: readonly TrainingExample[]): TrainingBlock {
-  const tokens = new OpenVocabulary();
-  const nodes = new OpenVocabulary();
-  const batch = new PathBatch(tokens.idOf, nodes.idOf);
-  const cells = examples.flatMap(({ features }) =>
-    features.map((one) => (one.kind === 'paths' ? batch.triplesOf(one) : one.tokens.map(tokens.idOf))),
-  );
-  const answers = examples.map(({ expected = [] }) => {
-    if (typeof expected === 'number') return [expected];
-    return (typeof expected === 'string' ? wordSequence(expected).tokens : expected).map(tokens.idOf);
-  });
-  return {
-    ids: examples.map(({ id }) => id),
-    tokens: tokens.words,
-    nodes: nodes.words,
-    arrays: {
-      ...ragged('cells', cells),
-      ...ragged('answers', answers),
-      leaves: new Int32Array(batch.leaves.values),
-      paths: new Int32Array(batch.paths.values),
-    },
-  };
+/** Turns each example into integers as it comes, so that its features are garbage while they are cheap to collect. */
+export class BlockBuilder {
+  private readonly tokens = new OpenVocabulary();
+  private readonly nodes = new OpenVocabulary();
+  private readonly batch = new PathBatch(this.tokens.idOf, this.nodes.idOf);
+  private readonly ids: TrainingBlock['ids'] = [];
+  private readonly cells: number[][] = [];
+  private readonly answers: number[][] = [];
+
+  add({ id, features, expected = [] }: TrainingExample): void {
+    const { idOf } = this.tokens;
+    this.ids.push(id);
+    for (const one of features) this.cells.push(one.kind === 'paths' ? this.batch.triplesOf(one) : one.tokens.map(idOf));
+    if (typeof expected === 'number') this.answers.push([expected]);
+    else this.answers.push((typeof expected === 'string' ? wordSequence(expected).tokens : expected).map(idOf));
+  }
+
+  finish(): TrainingBlock {
+    return {
+      ids: this.ids,
+      tokens: this.tokens.words,
+      nodes: this.nodes.words,
+      arrays: {
+        ...ragged('cells', this.cells),
+        ...ragged('answers', this.answers),
+        leaves: new Int32Array(this.batch.leaves.values),
+        paths: new Int32Array(this.batch.paths.values),
+      },
+    };
+  }
 }
 
 function ragged(name: string, rows: number[][]): Record<string, Int32Array> {
