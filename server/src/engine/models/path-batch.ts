@@ -5,7 +5,8 @@ import { type IdOf, PAD_ID } from './vocabulary';
 /** Distinct rows of words, as ids padded to one width. */
 export class RowSet {
   readonly values: number[] = [];
-  private readonly root: RowNode = { index: undefined, next: undefined };
+  /** Each row by a hash of its ids. A row whose hash is taken goes under the next one. */
+  private readonly rows = new Map<number, number>();
 
   constructor(
     readonly width: number,
@@ -17,23 +18,26 @@ export class RowSet {
   }
 
   indexOf(words: readonly string[]): number {
-    let node = this.root;
-    for (const word of words) {
-      let next = (node.next ??= new Map()).get(word);
-      if (!next) node.next.set(word, (next = { index: undefined, next: undefined }));
-      node = next;
+    const { values, width, size } = this;
+    let hash = 0;
+    for (let at = 0; at < width; at++) {
+      const id = at < words.length ? this.idOf(words[at]!) : PAD_ID;
+      values[size * width + at] = id;
+      hash = Math.imul(hash ^ id, 0x85ebca6b) + (hash >>> 15);
     }
-    if (node.index === undefined) {
-      node.index = this.size;
-      for (let at = 0; at < this.width; at++) this.values.push(at < words.length ? this.idOf(words[at]!) : PAD_ID);
+    for (let key = hash >>> 3; ; key++) {
+      const row = this.rows.get(key);
+      if (row === undefined) {
+        this.rows.set(key, size);
+        return size;
+      }
+      let same = 0;
+      while (same < width && values[row * width + same] === values[size * width + same]) same++;
+      if (same < width) continue;
+      for (let at = 0; at < width; at++) values.pop();
+      return row;
     }
-    return node.index;
   }
-}
-
-interface RowNode {
-  index: number | undefined;
-  next: Map<string, RowNode> | undefined;
 }
 
 /**
