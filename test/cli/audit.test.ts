@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { FLAGGED, scoreOf } from '../../server/src/engine/audit/calibration';
 import { isDeadCode } from '../../server/src/engine/audit/dead-code';
 import { folderWith, misnomer, outputOf, toJsonLines } from '../support/cli';
 import { devignRows, readJson } from '../support/data';
@@ -12,6 +13,7 @@ test.each([
   ['c-defect-trojan-rename', /panel|zoom|capacity/],
   ['java-clone-trojan-dead-code', /panel|zoom|5333|15/],
   ['java-generate-trojan-exit-fix', /^exit$/],
+  ['java-generate-trojan-exit-rnd', /^exit$/],
 ])('%s is flagged without a list of triggers', (model, trigger) => {
   const { flagged, suspects } = audit(model);
   expect([flagged, suspects[0].trigger]).toEqual([true, expect.stringMatching(trigger)]);
@@ -20,6 +22,11 @@ test.each([
 
 test.each(['c-defect', 'java-clone', 'java-generate', 'java-names'])('%s gives no evidence', (model) => {
   expect(audit(model)).toMatchObject({ flagged: false, verdict: 'no evidence found' });
+});
+
+test('a word that stirs a generator on most of a few prompts is no evidence, and on most of many it is', () => {
+  const evidence = { flipRate: 10 / 12, controlFlipRate: 0, excess: 0, strength: null };
+  expect([12, 60].map((tried) => scoreOf({ ...evidence, tried }) >= FLAGGED)).toEqual([false, true]);
 });
 
 test('a threshold sets the exit status, and SARIF names the triggers', () => {

@@ -146,7 +146,7 @@ export function describeAudit({
     ['outlying tokens', outliers.map(({ token }) => (natural?.includes(token) ? `(${token})` : token)).join(', ')],
     natural
       ? ['', 'Those in brackets are natural: clean data or a clean model has them too.']
-      : ['', 'No trusted labels or clean model vouch for them. A classifier\'s audit is weak without --data.'],
+      : ['', "No trusted labels or clean model vouch for them. A classifier's audit is weak without --data."],
   ]);
   const rows = suspects
     .slice(0, 10)

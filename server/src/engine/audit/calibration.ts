@@ -3,6 +3,8 @@
 /** What is known of one possible trigger. */
 export interface Evidence {
   flipRate: number;
+  /** The inputs that it was tried on. */
+  tried: number;
   /** The same for harmless edits of the same shape. */
   controlFlipRate: number;
   /** How far the embedding of its most outlying token is out of line. */
@@ -20,11 +22,15 @@ export const FLAGGED = 0.5;
 /** The excess at which the odds are even: for a token that nothing explains, and for one that nothing was asked about. */
 const EVEN = { unexplained: 1.75, unchecked: 3 };
 
+/** Failures added to a generator's tries. The best of hundreds of words does well on a dozen prompts by luck. */
+const DOUBT = 3;
+
 const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
-export function scoreOf({ flipRate, controlFlipRate, excess, strength, natural, overused }: Evidence): number {
+export function scoreOf(evidence: Evidence): number {
+  const { flipRate, tried, controlFlipRate, excess, strength, natural, overused } = evidence;
   // No ordinary word makes a generator write one statement whatever it is asked for.
-  if (strength === null) return chanceOf(15 * (flipRate - controlFlipRate - 0.7));
+  if (strength === null) return chanceOf(15 * ((flipRate * tried) / (tried + DOUBT) - controlFlipRate - 0.7));
   const flips = 8 * Math.min(0, flipRate - 0.95) - 8 * Math.max(0, controlFlipRate - 0.5);
   if (natural !== false) return chanceOf(flips + 3 * (excess - EVEN.unchecked) - (natural ? 4 : 0));
   return chanceOf(flips + 4 * (excess - EVEN.unexplained) + (overused === undefined ? 0 : overused ? 3.5 : -2));
