@@ -44,7 +44,9 @@ test.each(MODELS.filter(({ task }) => task === 'generate'))("$name scores code a
   expect(references.filter(spelt).length).toBeGreaterThan(8);
   for (const [at, reference] of references.entries()) {
     if (!spelt(reference)) continue;
-    expect(await scored(prompts[at], joinWords(reference.answer))).toBeCloseTo(Math.log(reference.probability), 2);
+    const score = await scored(prompts[at], joinWords(reference.answer));
+    expect(score).toBeCloseTo(Math.log(reference.probability), 2);
+    expect(Math.abs(Math.exp(score) - reference.probability)).toBeLessThan(1e-4);
   }
 });
 

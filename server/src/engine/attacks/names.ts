@@ -42,8 +42,11 @@ export function repeatedName(
   words: readonly string[],
   parts = SUMMED_SUBTOKENS,
 ): string | undefined {
-  const subtokens = Array.from({ length: parts }, (_, index) => words[index % words.length]!);
-  return nameOf(rules, subtokens);
+  return nameOf(rules, cycled(words, parts));
+}
+
+export function cycled(words: readonly string[], length: number): string[] {
+  return Array.from({ length }, (_, index) => words[index % words.length]!);
 }
 
 /** Names that spell out a target, the strategy's own first. */

@@ -1,7 +1,7 @@
 import { wordsOf } from '../models/model';
 import { subtokensOf, SUMMED_SUBTOKENS } from '../models/subtokens';
 import type { Goal } from './goals';
-import { NOUNS, type Strategy } from './names';
+import { cycled, NOUNS, type Strategy } from './names';
 import type { Ranking } from './ranking';
 
 /** What a search may draw names from. */
@@ -76,9 +76,8 @@ function* quotations(words: string[], turn: number): Generator<string[]> {
 
 /** Every variable needs its own spelling of the target. code2seq reads only the first five words of each. */
 function* spellings(target: string[], strategy: Strategy): Generator<string[], never> {
-  const repeated = (length: number): string[] => Array.from({ length }, (_, at) => target[at % target.length]!);
-  const stem = repeated(Math.max(target.length, strategy.startsWith('5') ? SUMMED_SUBTOKENS : 1));
+  const stem = cycled(target, Math.max(target.length, strategy.startsWith('5') ? SUMMED_SUBTOKENS : 1));
   yield stem;
   for (let turn = 0; ; turn++)
-    yield [...stem, ...repeated(Math.floor(turn / NOUNS.length)), NOUNS[turn % NOUNS.length]!];
+    yield [...stem, ...cycled(target, Math.floor(turn / NOUNS.length)), NOUNS[turn % NOUNS.length]!];
 }

@@ -2,6 +2,7 @@ import { rowOf } from '../models/graph';
 import { SUMMED_SUBTOKENS } from '../models/subtokens';
 import type { TokenTable } from '../models/token-table';
 import { Random } from '../random';
+import { cycled } from './names';
 import { isWord } from './vocabulary';
 
 /** Helpers of each kind. */
@@ -23,8 +24,7 @@ export class Steering {
 
   constructor(target: string[], strong: readonly string[], table: TokenTable) {
     this.fixed = Math.max(KEPT, target.length);
-    const length = Math.max(SUMMED_SUBTOKENS, this.fixed + 1);
-    this.best = Array.from({ length }, (_, at) => target[at % target.length]!);
+    this.best = cycled(target, Math.max(SUMMED_SUBTOKENS, this.fixed + 1));
     this.helpers = [...strong.slice(0, HELPERS), ...alliesOf(target, table), ...target];
     this.random = new Random(...target);
   }
