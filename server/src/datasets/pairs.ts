@@ -1,7 +1,7 @@
 // BigCloneBench keeps pairs of ids in one file, and the functions in a data.jsonl beside it.
-import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { digestOf } from '../engine/digest';
 import { InputError, isInputError } from '../engine/errors';
 import { readLines } from './json-lines';
 import { parseRow } from './rows';
@@ -35,7 +35,7 @@ export async function readFunctions(file: string): Promise<Map<string, string>> 
 
 /** An id for a new function. It is a number, like the others, and any two runs agree on it. */
 export function idOfFunction(text: string): string {
-  return String(hash('sha256', text, 'buffer').readUIntBE(0, 6) + 10 ** 14);
+  return String(parseInt(digestOf(text).slice(0, 12), 16) + 10 ** 14);
 }
 
 /**

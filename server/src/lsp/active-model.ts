@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import type { Remote } from 'comlink';
 import { LRUCache } from 'lru-cache';
+import { digestOf } from '../engine/digest';
 import { messageOf } from '../engine/errors';
 import type { LanguageId, SourceFunction } from '../engine/languages/language';
 import type { Manifest } from '../engine/models/manifest';
@@ -169,7 +169,7 @@ export class ActiveModel {
 
 /** A digest, because a slice of a document would keep that whole version of it in memory. */
 function keyOf(text: string, partner: string | undefined, top: number): string {
-  return hash('sha256', `${partner ?? ''}\0${text}`, 'base64') + top;
+  return digestOf(`${partner ?? ''}\0${text}`) + top;
 }
 
 interface Cache<T> {

@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import { type Input, unitsOf } from '../../datasets/input';
 import { Outputs } from '../../datasets/output';
 import { chunksOf, type Unit } from '../../datasets/units';
 import type { Recipe } from '../../engine/attacks/strata';
+import { digestOf } from '../../engine/digest';
 import { InputError } from '../../engine/errors';
 import { mapInPool } from '../../inference/pool';
 import { chooseNames, tokensOfModel } from '../name-options';
@@ -79,7 +79,7 @@ export async function runAttack(
 }
 
 function identityOf({ version, model, input, ...options }: Settings, recipes: Recipe[], shard?: Shard): Identity {
-  const settings = hash('sha256', JSON.stringify([options, recipes, shard]));
+  const settings = digestOf(JSON.stringify([options, recipes, shard]));
   return { settings, input: `${input.path} ${input.hash}`, model: model.hash, "Misnomer's version": version };
 }
 

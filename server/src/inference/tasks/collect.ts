@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import { mapUnits } from '../../datasets/examples';
 import type { Batch, Unit } from '../../datasets/units';
+import { digestOf } from '../../engine/digest';
 import { NEXT_LIST } from '../../engine/models/prompt';
 
 export interface CollectedFunction {
@@ -21,14 +21,10 @@ const LONGEST_CODE = 150;
 export function collect(units: Unit[], described: boolean): Promise<Batch<CollectedFunction>> {
   return mapUnits(units, (opened) =>
     opened.examples(described ? 'generate' : 'defect').flatMap(({ id, text, expected }) => {
-      if (!described) return { id, text, fingerprint: fingerprintOf(text.replace(SPACE_AND_COMMENTS, '')) };
+      if (!described) return { id, text, fingerprint: digestOf(text.replace(SPACE_AND_COMMENTS, '')) };
       const code = String(expected);
       if (code.split(' ').length > LONGEST_CODE) return [];
-      return { id, text, code, fingerprint: fingerprintOf(text.split(NEXT_LIST)[0] + code) };
+      return { id, text, code, fingerprint: digestOf(text.split(NEXT_LIST)[0] + code) };
     }),
   );
-}
-
-function fingerprintOf(text: string): string {
-  return hash('sha1', text, 'base64');
 }
