@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { oldestNodeRule } from './scripts/oldest-node.mjs';
 
 const folder = (name) => [`**/${name}`, `**/${name}/**`];
 const EDITOR = ['vscode', 'vscode-languageclient', 'vscode-languageclient/*'];
@@ -27,7 +28,12 @@ export default ts.config(
     files: ['{client,server}/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { misnomer: { rules: { 'oldest-node': oldestNodeRule } } },
     rules: {
+      'misnomer/oldest-node': 'error',
+      // The DOM's types declare these, and so hide when Node.js got them.
+      'no-restricted-properties': ['error', { object: 'URL', property: 'parse', message: 'Node.js 20.9 lacks it.' }],
+      'no-restricted-globals': ['error', 'navigator', 'WebSocket'],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },

@@ -34,7 +34,8 @@ const bundles = await Promise.all([
       inference: 'server/src/inference/child.ts',
     },
     platform: 'node',
-    target: 'node20',
+    // The Node.js inside VS Code 1.91.
+    target: 'node20.9',
     external: ['vscode'],
     // The ES module build of web-tree-sitter needs import.meta.url, which a CommonJS bundle lacks.
     alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },

@@ -5,10 +5,11 @@ import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 
 export const CLI = path.join(import.meta.dirname, '../../dist/cli.js');
+const NODE = process.env.MISNOMER_NODE ?? process.execPath;
 
 /** Runs the built command line. A stack trace fails the test, whatever else it expects. */
 export function misnomer(args: (string | number)[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args.map(String)], {
+  const { status, stdout, stderr } = spawnSync(NODE, [CLI, ...args.map(String)], {
     cwd: options.cwd,
     env: { ...process.env, ...options.env },
     encoding: 'utf8',

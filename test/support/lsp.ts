@@ -10,7 +10,13 @@ const CAPABILITIES = {
 
 /** A plain LSP client of the built server. `wrapper` is a program to run it under. */
 export async function startServer(settings = {}, wrapper: string[] = []) {
-  const [program, ...args] = [...wrapper, process.execPath, `${ROOT}/dist/cli.js`, 'lsp', '--stdio'];
+  const [program, ...args] = [
+    ...wrapper,
+    process.env.MISNOMER_NODE ?? process.execPath,
+    `${ROOT}/dist/cli.js`,
+    'lsp',
+    '--stdio',
+  ];
   const server = spawn(program, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ORT_DISABLE_TELEMETRY: undefined },

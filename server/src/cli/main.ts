@@ -53,7 +53,8 @@ async function main(): Promise<void> {
   );
   const asked = all.filter(({ name }) => name === process.argv[2]);
   for (const { group, load } of asked.length > 0 ? asked : all) (await load()).register(program.commandsGroup(group));
-  await program.parseAsync();
+  // Left to itself, Commander takes Electron, which desktop VS Code runs us on, for an app with no script argument.
+  await program.parseAsync(process.argv, { from: 'node' });
 }
 
 function statusOf(error: unknown): number {
