@@ -1,34 +1,19 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Float16Array } from '@petamoriken/float16';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { InputError, messageOf } from '../engine/errors';
 import type { Graph, Tensor as Plain, Tensors } from '../engine/models/graph';
-import { packageFile } from '../host/package';
+import { loadRuntime, type Runtime } from './runtime';
 
-// One thread: the command line runs a process per core, and results must not depend on how a product is split.
-const OPTIONS: InferenceSession.SessionOptions = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 };
-
-type Runtime = typeof import('onnxruntime-node');
-
-/** On first use, so that commands without a model work wherever Node does. */
-function loadRuntime(): Runtime {
-  const { platform, arch } = process;
-  if (!existsSync(packageFile('dist', 'node_modules', 'onnxruntime-node', 'bin', 'napi-v6', platform, arch))) {
-    throw new InputError(
-      `This copy of Misnomer has no ONNX Runtime for ${platform}-${arch}. There are packages for Linux and Windows ` +
-        'on x64 and arm64, and for macOS on Apple silicon.',
-    );
-  }
-  process.env.ORT_DISABLE_TELEMETRY = '1';
-  try {
-    return createRequire(packageFile('dist', 'inference.js'))('onnxruntime-node') as Runtime;
-  } catch (error) {
-    const needs = platform === 'win32' ? 'the Microsoft Visual C++ Redistributable' : 'glibc 2.28 or later on Linux';
-    throw new InputError(`ONNX Runtime can't be loaded (${messageOf(error).split('\n')[0]}). It needs ${needs}.`);
-  }
-}
+const OPTIONS: InferenceSession.SessionOptions = {
+  // One thread: the command line runs a process per core, and results must not depend on how a product is split.
+  intraOpNumThreads: 1,
+  interOpNumThreads: 1,
+  logSeverityLevel: 4,
+  // The arena doubles as it grows, and Electron's allocator kills a process that asks for 2 GB at once.
+  enableCpuMemArena: process.versions.electron === undefined,
+};
 
 /** A loaded ONNX graph. It takes ids as int32 and gives float32, whatever types the graph has. */
 export interface Session {
