@@ -16,6 +16,7 @@ import { samplesOf } from '../host/samples';
 import { InferenceProcess } from '../inference/process';
 import { drawSample } from './measure';
 import { INPUT_HELP, wholeNumber } from './options';
+import { PYTHON_PROGRAM } from './programs';
 import { print, printJson, Refused, table } from './terminal';
 
 interface Options extends Pick<Overrides, 'task' | 'window' | 'whitespace' | 'prefix'> {
@@ -66,7 +67,7 @@ export function register(program: Command): void {
     .option('--prefix <text>', 'put before every input, such as "defect: "')
     .option('--data <input>', `also check on a sample of this: ${INPUT_HELP}`)
     .option('--quantize', "store a classifier's weights in 8 bits, and count the predictions that change")
-    .option('--python <program>', 'a Python with torch, transformers and onnx', process.env.PYTHON ?? 'python3')
+    .option('--python <program>', 'a Python with torch, transformers and onnx', process.env.PYTHON ?? PYTHON_PROGRAM)
     .option('--json', 'print the result of the check')
     .addHelpText('after', EXAMPLES)
     .action(convert);
@@ -122,7 +123,7 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
     const quantised = await predict(folder.path, references);
     result.changedByQuantizing = quantised.filter(({ answer }, at) => answer !== predictions[at]!.answer).length;
   }
-  if (agrees) folder.finish();
+  if (agrees) await folder.finish();
 
   const of = (count: number): string => `${count} of ${result.inputs} inputs`;
   const rows = [

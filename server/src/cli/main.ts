@@ -65,6 +65,9 @@ function statusOf(error: unknown): number {
   return error instanceof Refused ? 1 : 2;
 }
 
+// Windows looks for `python` or `javac` in the working folder first, and that may be a stranger's code.
+process.env.NoDefaultCurrentDirectoryInExePath = '1';
+
 // A reader that has had enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? 0 : statusOf(error)),

@@ -63,7 +63,7 @@ async function repair(options: Options): Promise<void> {
   const test = { kind: KINDS[kind], triggers, placement: 'quarter', seed, from } as const;
   const before = input && (await evaluateModel(model, input, test, threads));
   const after = input && (await evaluateModel({ ...model, ...findModel(copy.path) }, input, test, threads));
-  copy.finish();
+  await copy.finish();
 
   if (options.json) return printJson({ out, tokens, triggers, before, after });
   const change = (of: (it: Evaluation) => number | null | undefined): string =>

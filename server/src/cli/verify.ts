@@ -5,6 +5,7 @@ import path from 'node:path';
 import pMap from 'p-map';
 import { causeOf } from '../datasets/text';
 import type { LanguageId } from '../engine/languages/language';
+import { PYTHON_PROGRAM } from './programs';
 
 /** Both paths are absolute, so no compiler can take one for an option or an argument file. */
 export interface Pair {
@@ -33,12 +34,7 @@ export async function verify(pairs: Pair[], extra: string[], threads: number): P
   return verdicts;
 }
 
-const PYTHON = [
-  process.platform === 'win32' ? 'python' : 'python3',
-  '-I',
-  '-c',
-  'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")',
-];
+const PYTHON = [PYTHON_PROGRAM, '-I', '-c', 'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")'];
 
 /** An undeclared function is an error if the original allows that, since a missing `#include` is otherwise a warning. */
 function cCommands({ original }: Pair, extra: string[]): string[][] {

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
 import { InputError } from '../engine/errors';
+import { moveIntoPlace } from './move';
 
 /** A new folder that gets its name only once it is whole. If it is disposed of before that, nothing is left. */
 export class OutputFolder implements Disposable {
@@ -21,13 +22,14 @@ export class OutputFolder implements Disposable {
     this.forget = onExit(() => this[Symbol.dispose]());
   }
 
-  finish(): void {
+  async finish(): Promise<void> {
     if (existsSync(this.target)) rmdirSync(this.target);
-    renameSync(this.path, this.target);
+    await moveIntoPlace(this.path, this.target);
   }
 
   [Symbol.dispose](): void {
     this.forget();
-    rmSync(path.dirname(this.path), { recursive: true, force: true });
+    // Windows can't remove a folder until a child that was just killed has let go of its files.
+    rmSync(path.dirname(this.path), { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,9 +1,10 @@
-import { type BigIntStats, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
 import { InputError } from '../engine/errors';
 import { filesOf, type Input } from './input';
+import { moveIntoPlace } from './move';
 import { causeOf } from './text';
 
 type Piece = string | Uint8Array;
@@ -15,7 +16,10 @@ export class Outputs {
   constructor(inputs: readonly (Input | string)[]) {
     for (const input of inputs) {
       const files = typeof input === 'string' ? [input] : [input, ...filesOf(input)].map(({ path }) => path);
-      for (const stats of files.map(find)) if (stats) this.inputs.add(identity(stats));
+      for (const file of files) {
+        const stats = find(file);
+        if (stats) this.inputs.add(identity(file, stats));
+      }
     }
   }
 
@@ -24,7 +28,7 @@ export class Outputs {
     const stats = find(file);
     if (!stats) return;
     if (!stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
-    if (this.inputs.has(identity(stats))) throw new InputError(`${file} is an input. Choose another output.`);
+    if (this.inputs.has(identity(file, stats))) throw new InputError(`${file} is an input. Choose another output.`);
   }
 
   /** Makes the folders above the file too. */
@@ -37,7 +41,7 @@ export class Outputs {
     try {
       mkdirSync(path.dirname(target), { recursive: true });
       await writeFile(partial, contents);
-      renameSync(partial, target);
+      await moveIntoPlace(partial, target);
     } catch (error) {
       discard();
       if (!(error instanceof Error && 'syscall' in error)) throw error;
@@ -51,8 +55,9 @@ export class Outputs {
 let partials = 0;
 
 /** The same through any symbolic or hard link, and any spelling of the path. */
-function identity({ dev, ino }: BigIntStats): string {
-  return `${dev}:${ino}`;
+function identity(file: string, { dev, ino }: BigIntStats): string {
+  // Some network and cloud drives on Windows give every file the number 0.
+  return ino === 0n ? realpathSync(file).toLowerCase() : `${dev}:${ino}`;
 }
 
 function find(file: string): BigIntStats | undefined {
