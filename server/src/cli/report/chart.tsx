@@ -1,6 +1,7 @@
 import type { ScaleContinuousNumeric } from 'd3-scale';
 import type { ComponentChildren, VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
+import { LIGHT, type Palette, THEMED } from './theme';
 
 export type Scale = ScaleContinuousNumeric<number, number>;
 
@@ -9,35 +10,12 @@ const [WIDTH, HEIGHT] = [480, 340];
 export const X_RANGE = [56, WIDTH - 20] as const;
 export const Y_RANGE = [HEIGHT - 48, 56] as const;
 
-/** The two accents stay apart under colour blindness. */
-const LIGHT = {
-  page: '#f6f7f9',
-  card: '#fff',
-  ink: '#1c2128',
-  soft: '#59636e',
-  rule: '#dfe3e8',
-  attack: '#c2410c',
-  control: '#2563b8',
-  plain: '#7d8793',
-};
-const DARK: typeof LIGHT = {
-  page: '#12151a',
-  card: '#1a1f26',
-  ink: '#e6e9ed',
-  soft: '#9ca6b2',
-  rule: '#303843',
-  attack: '#fb923c',
-  control: '#6ea8f5',
-  plain: '#7d8793',
-};
-
-/** The colours are spelt out, since the programs that put a figure into a paper know no CSS variables. */
-const styleIn = ({ card, ink, soft, rule, attack, control, plain }: typeof LIGHT): string => `
+const styleIn = ({ card, ink, soft, grid, attack, control, plain }: Palette): string => `
 .chart { font-size: 12px; font-family: system-ui, sans-serif; }
 .chart text { fill: ${soft}; }
 .chart .heading { fill: ${ink}; font-size: 14px; font-weight: 600; }
 .chart .ground { fill: ${card}; }
-.chart .grid { stroke: ${rule}; }
+.chart .grid { stroke: ${grid}; }
 .chart .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 .chart .mark { fill: currentColor; }
 .chart .attack { color: ${attack}; }
@@ -46,17 +24,8 @@ const styleIn = ({ card, ink, soft, rule, attack, control, plain }: typeof LIGHT
 .chart .ink { color: ${ink}; }
 `;
 
-const themeOf = (colours: typeof LIGHT): string => {
-  const variables = Object.entries(colours).map(([name, colour]) => `--${name}: ${colour};`);
-  return `:root { ${variables.join(' ')} }${styleIn(colours)}`;
-};
-
-/** A page's colours, as variables, and the style of its charts. */
-export const CHART_STYLE = `
-:root { color-scheme: light dark; }
-${themeOf(LIGHT)}
-@media (prefers-color-scheme: dark) { ${themeOf(DARK)} }
-`;
+/** The style of the charts in a page, which follow its theme. */
+export const CHART_STYLE = styleIn(THEMED);
 
 export type Colour = 'attack' | 'control' | 'plain' | 'ink';
 
@@ -139,7 +108,7 @@ export function decades(scale: Scale): number[] {
   return Array.from({ length: 16 }, (_, power) => 10 ** power).filter((tick) => low <= tick && tick <= high);
 }
 
-/** A chart as a file of its own. */
+/** A chart as a file of its own. Its colours are spelt out, since the programs that set a paper know no CSS variables. */
 export function svgFile(chart: VNode): string {
   return `${renderToString(chart).replace(/<\/svg>$/, `<style>${styleIn(LIGHT)}</style></svg>`)}\n`;
 }

@@ -1,8 +1,10 @@
 import { CHART_STYLE } from './chart';
+import { THEME_STYLE } from './theme';
 
-export const PAGE_STYLE = `${CHART_STYLE}
-:root { --removed: #ffdcd7; --added: #ccf2d5; }
-@media (prefers-color-scheme: dark) { :root { --removed: #5b2424; --added: #1c4a2c; } }
+export const PAGE_STYLE = `${THEME_STYLE}${CHART_STYLE}
+/* A VS Code webview brings styles of its own for these. */
+body, code { padding: 0; }
+code { color: inherit; background: none; }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; }
 main { max-width: 1080px; margin: 0 auto; padding: 32px 20px 64px; }
@@ -24,7 +26,7 @@ figure.card { padding: 8px; max-width: 640px; }
 .chart { display: block; width: 100%; }
 .bar { display: grid; grid-template-columns: 1fr auto; margin-top: 12px; font-variant-numeric: tabular-nums; }
 .bar svg { grid-column: 1 / -1; height: 14px; margin-top: 2px; }
-.bar .track { fill: var(--rule); }
+.bar .track { fill: var(--grid); }
 .bar .line { stroke-width: 1.5; }
 table { width: 100%; border-collapse: collapse; margin-top: 8px; }
 th, td { padding: 4px 0; text-align: left; vertical-align: top; }
@@ -52,6 +54,7 @@ pre { margin: 0; padding: 12px; background: var(--page); border-radius: 6px; whi
   tab-size: 4; }
 del { background: var(--removed); }
 ins { background: var(--added); text-decoration: none; font-weight: 600; }
+.vscode-high-contrast :is(del, ins) { outline: 1px dashed var(--soft); }
 .gap { display: block; margin: 4px 0; border-block: 1px dashed var(--rule); color: var(--soft); text-align: center; }
 @media (max-width: 640px) {
   summary { grid-template-columns: 12px 88px minmax(0, 1fr); }
