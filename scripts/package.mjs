@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
+import { forExtensionPage } from './extension-page.mjs';
 import { allTargets, copyRuntime, HOST } from './runtime.mjs';
 
 const root = path.join(import.meta.dirname, '..');
@@ -28,8 +29,14 @@ const dist = path.join(stage, 'dist');
 execFileSync(process.execPath, [path.join(root, 'scripts', 'build.mjs'), '--minify', '--out', dist], {
   stdio: 'inherit',
 });
-for (const name of ['.vscodeignore', 'CHANGELOG.md', 'LICENSE', 'README.md', 'docs', 'media', 'models']) {
+for (const name of ['.vscodeignore', 'ARCHITECTURE.md', 'LICENSE', 'docs', 'media', 'models']) {
   cpSync(path.join(root, name), path.join(stage, name), { recursive: true });
+}
+// With a repository to point at, vsce turns links and images into web addresses, which work anywhere.
+const hasRepository = Boolean(manifest.repository);
+for (const name of ['README.md', 'CHANGELOG.md']) {
+  const markdown = readFileSync(path.join(root, name), 'utf8');
+  writeFileSync(path.join(stage, name), hasRepository ? markdown : forExtensionPage(markdown));
 }
 // `files` is npm's list, and vsce refuses to choose between it and .vscodeignore.
 writeFileSync(path.join(stage, 'package.json'), JSON.stringify({ ...manifest, files: undefined }));
@@ -41,8 +48,7 @@ for (const target of targets) {
   // vsce lists every file as it goes.
   const { log } = console;
   console.log = () => {};
-  // With a repository to point at, the README's links and images work on the Marketplace too.
-  const links = { allowMissingRepository: true, rewriteRelativeLinks: Boolean(manifest.repository) };
+  const links = { allowMissingRepository: true, rewriteRelativeLinks: hasRepository };
   await createVSIX({ cwd: stage, packagePath, target, dependencies: false, ...links });
   console.log = log;
   console.log(`${packagePath}: ${(statSync(packagePath).size / 1e6).toFixed(1)} MB`);

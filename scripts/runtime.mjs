@@ -6,6 +6,9 @@ const modules = path.join(import.meta.dirname, '..', 'node_modules');
 const BINARIES = 'bin/napi-v6';
 // The macOS library ships twice, and the binding loads it by its shorter name.
 const DUPLICATE = /libonnxruntime\.\d+\.\d+\.\d+\.dylib$/;
+// On Windows these load only when a GPU is asked for, and Misnomer runs on the CPU. They would add 17 MB to a VSIX.
+const GPU_LIBRARY = /(DirectML|dxcompiler)\.dll$/;
+const isNeeded = (file) => !DUPLICATE.test(file) && !GPU_LIBRARY.test(file);
 
 export const HOST = `${process.platform}-${process.arch}`;
 
@@ -26,7 +29,7 @@ export function copyRuntime(dist, targets) {
       existsSync(path.join(base, 'package.json')) && readFileSync(path.join(base, 'package.json'), 'utf8');
     if (version(to) !== version(from)) rmSync(to, { recursive: true, force: true });
     for (const part of [...folders, 'package.json'].filter((it) => !existsSync(path.join(to, it)))) {
-      cpSync(path.join(from, part), path.join(to, part), { recursive: true, filter: (file) => !DUPLICATE.test(file) });
+      cpSync(path.join(from, part), path.join(to, part), { recursive: true, filter: isNeeded });
     }
   }
 }
