@@ -19,7 +19,9 @@ export function isStrictlyValid(root: SyntaxNode, text: string): boolean {
       case 'line_continuation':
         return text.slice(node.end).trim() === '';
       case 'integer':
-        return /^0[0_]*[1-9][\d_]*$|[lL_]$/.test(textOf(node));
+        return /^0[0_]*[1-9][\d_]*$|[lL_]$/.test(textOf(node)) || touchesWord(node);
+      case 'float':
+        return touchesWord(node);
       case 'string_start':
         return !/^(?:[urbf]|r[bf]|[bf]r)?["']/i.test(textOf(node));
       case 'string':
@@ -45,6 +47,11 @@ export function isStrictlyValid(root: SyntaxNode, text: string): boolean {
       default:
         return false;
     }
+  }
+
+  /** Python reads `0or` as the start of an octal number, and warns of any other keyword right after a number. */
+  function touchesWord(number: SyntaxNode): boolean {
+    return /\w/.test(text.charAt(number.end));
   }
 
   /** A positional item after a named one, or one name twice. */
