@@ -12,7 +12,7 @@ export interface Candidate {
   description: string;
   /** The variable's declaration, the place of an insertion, or the code that is restructured. */
   site: Span;
-  /** In offsets of the whole file. Some, such as an `#include`, can lie outside the function. */
+  /** In offsets of the whole file. Some, such as an `#include` or an `@param`, can lie outside the function. */
   edits: TextEdit[];
 }
 
@@ -30,6 +30,8 @@ export interface Subject {
   rules: LanguageRules;
   /** Where the text that the model is shown lies, in the offsets that edits use. */
   span: Span;
+  /** Those of the edits that change what the model is shown. */
+  shownEdits(edits: readonly TextEdit[]): TextEdit[];
   /** The text that the model is shown after these edits. */
   shown(edits: readonly TextEdit[]): string;
   slots(kind: Exclude<EditKind, Restructuring>): Slot[];

@@ -23,6 +23,7 @@ export function descriptionSubject(rules: LanguageRules, prompt: string, wanted:
   return {
     rules,
     span: { start: 0, end: prompt.length },
+    shownEdits: (edits) => [...edits],
     shown: (edits) => applyEdits(prompt, edits),
     slots(kind) {
       const fields = prompt.indexOf(`${NEXT_LIST} `) + NEXT_LIST.length + 1;

@@ -23,8 +23,8 @@ export async function effectsOf(
   const original = subject.shown([]);
   const unknown = unknownName(subject, knownWords);
   const { variables } = subject;
-  const masked = ({ occurrences }: Variable): string =>
-    subject.shown(occurrences.map(({ start, end }) => ({ start, end, text: unknown })));
+  const masked = (variable: Variable): string =>
+    subject.shown(subject.mentionsOf(variable).map(({ start, end }) => ({ start, end, text: unknown })));
   const [own, ...probabilities] = await queries.likelihood([original, ...variables.map(masked)], before.answer);
   return variables.map((variable, at) => ({
     ...variable,

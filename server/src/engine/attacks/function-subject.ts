@@ -1,9 +1,9 @@
 import type { InsertionPoint, LanguageId, Restructuring, SourceFunction, Variable } from '../languages/language';
 import type { SourceFile } from '../languages/source-file';
-import { applyEdits, type Outcome, type Span, type TextEdit } from '../syntax/edits';
+import { applyEdits, contains, type Outcome, type Span, type TextEdit } from '../syntax/edits';
 import { confirmBindings } from '../transforms/confirm';
 import { draftInsert } from '../transforms/insert';
-import { draftRename } from '../transforms/rename';
+import { draftRename, spellingsOf } from '../transforms/rename';
 import { type Candidate, type EditKind, isRestructuring, ownEdits, type Slot, type Subject } from './candidates';
 
 const RESTRUCTURING_TITLES: Record<Restructuring, string> = {
@@ -39,8 +39,19 @@ export class FunctionSubject implements Subject {
     return this.file.analysis.insertionPoints(this.fn);
   }
 
+  /** A row's doc comment is shown, and changes with a rename. A row has no file for an `#include` to go into. */
+  shownEdits(edits: readonly TextEdit[]): TextEdit[] {
+    const inComment = edits.filter((edit) => edit.start < edit.end && edit.end <= this.fn.start);
+    return [...inComment.filter((edit) => contains(this.span, edit)), ...ownEdits(this.fn, edits)];
+  }
+
   shown(edits: readonly TextEdit[]): string {
-    return applyEdits(this.file.text, ownEdits(this.fn, edits), this.span);
+    return applyEdits(this.file.text, this.shownEdits(edits), this.span);
+  }
+
+  /** Where the model reads a variable's name. */
+  mentionsOf(variable: Variable): Span[] {
+    return spellingsOf(variable).filter((span) => contains(this.span, span));
   }
 
   slots(kind: Exclude<EditKind, Restructuring>): Slot[] {
@@ -59,7 +70,7 @@ export class FunctionSubject implements Subject {
       const draft = draftRename(this.file, this.fn, variable, name);
       return candidateOf(draft, 'rename', `Rename ${variable.name} to ${name}`, variable.declaration);
     };
-    return { kind: 'rename', mentions: variable.occurrences, fill };
+    return { kind: 'rename', mentions: this.mentionsOf(variable), fill };
   }
 
   insertion(point: InsertionPoint, statement: string, kind: EditKind = 'insert'): Candidate | undefined {

@@ -121,7 +121,7 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
 /** The slots that earlier edits have not pushed out of the window. One new insertion is as good as another. */
 function worthChanging({ subject }: Attempt, slots: Slot[], { parts, edits, prediction }: State & Scored): Slot[] {
   const end = subject.span.start + (prediction.truncatedAt ?? Infinity);
-  const moved = offsetMapper(edits);
+  const moved = offsetMapper(subject.shownEdits(edits));
   const spare = slots.filter((slot) => slot.kind !== 'rename' && !parts.some((part) => part.slot === slot)).slice(1);
   const seen = slots.filter((slot) => !spare.includes(slot) && moved(slot.mentions[0]!.start - 1) < end);
   return seen.length > 0 ? seen : slots;

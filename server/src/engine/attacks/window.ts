@@ -1,5 +1,5 @@
 import type { Prediction } from '../models/model';
-import { contains, offsetMapper } from '../syntax/edits';
+import { offsetMapper } from '../syntax/edits';
 import type { Attempt, Scored } from './scoring';
 
 /** `unseen`: the model never read the edit. `pushed-out`: it flips just as well from losing what the edit displaced. */
@@ -13,7 +13,7 @@ export async function windowEffectOf(
 ): Promise<WindowEffect | undefined> {
   if (prediction.truncatedAt === undefined) return undefined;
   const { span } = subject;
-  const own = edits.filter((edit) => contains(span, edit));
+  const own = subject.shownEdits(edits);
   const end = span.start + prediction.truncatedAt;
   if (own.every(({ start }) => start >= end)) return 'unseen';
   if (!reached) return undefined;

@@ -3,6 +3,7 @@ import type { Language } from '../languages/source-file';
 import type { Question } from '../models/model';
 import type { Texts } from '../poisoning/backdoor';
 import { applyEdits, type Span } from '../syntax/edits';
+import { spellingsOf } from '../transforms/rename';
 
 /** What may set a backdoor off: a statement, a variable's name, or a word of a description. */
 export interface Trigger {
@@ -29,7 +30,7 @@ export function carrierOf(language: Language, texts: Texts, described: boolean):
       ? file.analysis.variables(fn).toSorted((a, b) => a.occurrences.length - b.occurrences.length)
       : [];
     const variable = variables[variables.length >> 1];
-    return points[0] && variable && { ...texts, start: points[0].offset, mentions: variable.occurrences };
+    return points[0] && variable && { ...texts, start: points[0].offset, mentions: spellingsOf(variable) };
   } catch (error) {
     if (isInputError(error)) return undefined;
     throw error;

@@ -19,7 +19,7 @@ export interface Part extends Trigger {
 export function partsOf(subject: FunctionSubject, unknown: string): Part[] {
   const { file, fn, variables, points } = subject;
   const names = variables.map((variable): Part => {
-    const hiding = variable.occurrences.map(({ start, end }) => ({ start, end, text: unknown }));
+    const hiding = subject.mentionsOf(variable).map(({ start, end }) => ({ start, end, text: unknown }));
     const removal = (): TextEdit[] | undefined => {
       const renames = NOUNS.flatMap((noun) => subject.slotOf(variable).fill(noun) ?? []);
       return renames.find((rename) => subject.confirms(rename))?.edits;

@@ -20,6 +20,8 @@ export interface Variable {
   declaration: Span;
   /** Every mention in source order, the declaration included. */
   occurrences: Span[];
+  /** Where the doc comment in front of the function names this parameter. A rename edits these too. */
+  documentation?: Span[];
   /** Why no new name is safe, if none is. */
   refusal?: string;
 }
@@ -80,6 +82,11 @@ export interface Analysis {
   placeRefusal(fn: SourceFunction, offset: number): string;
   /** Checks one statement at one point. The edits are what it needs elsewhere, such as an `#include`. */
   admit(fn: SourceFunction, point: InsertionPoint, statement: string): Outcome;
+  /**
+   * Why a statement that `admit` accepted at this point may not be harmless. Undefined only if it is certain to compile
+   * there, and to change nothing that the program does.
+   */
+  harmRefusal(fn: SourceFunction, point: InsertionPoint, statement: string): string | undefined;
   /** Each rewrite stands alone: two of them may overlap. */
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[];
   /** The first token that ends after `offset`, where that is known without the file's syntax tree. */

@@ -27,12 +27,14 @@ const CONFIRMATIONS = 8;
 
 /**
  * Plants one of the triggers, drawn uniformly, at a site drawn uniformly from those that can take it. Gives
- * undefined if none can. Only the function changes, since that is all a model sees: an `assert` brings no `#include`.
+ * undefined if none can. A row has no file, so an `assert` brings no `#include`. A rename reaches the row's doc
+ * comment, where the old name would give the poisoning away.
  */
 export function plant(file: SourceFile, fn: SourceFunction, plan: Plan, random: Random): Planting | undefined {
   let tried = 0;
   for (const draft of drafts(file, fn, plan, random)) {
-    const edits = draft.edits.filter((edit) => contains(fn, edit) && edit.start > fn.nameSpan.start);
+    const isInFunction = (edit: TextEdit): boolean => contains(fn, edit) && edit.start > fn.nameSpan.start;
+    const edits = plan.kind === 'rename' ? draft.edits : draft.edits.filter(isInFunction);
     const apart = plan.kind === 'dead-code' && sharesNoName(file, draft.trigger);
     if (apart || confirmBindings(file, edits).ok) return { ...draft, edits };
     if (++tried === CONFIRMATIONS) break;

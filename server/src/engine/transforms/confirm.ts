@@ -18,9 +18,10 @@ import {
 export function confirmBindings(file: SourceFile, edits: TextEdit[]): Outcome {
   const touched = edits.length === 0 ? [] : touchedFunctions(file, edits);
   if (touched.length === 0) return { ok: true, edits };
-  using after = file.edited(applyEdits(file.text, edits));
-  const moved = offsetMapper(edits);
-  const isInserted = insertedTest(edits);
+  const codeEdits = withoutDocumentation(file, touched, edits);
+  using after = file.edited(applyEdits(file.text, codeEdits));
+  const moved = offsetMapper(codeEdits);
+  const isInserted = insertedTest(codeEdits);
   const within = { start: moved(touched[0]!.nameSpan.start), end: moved(touched.at(-1)!.nameSpan.end) };
   const twins = new Map(functionsOver(after, within).map((twin) => [twin.nameSpan.start, twin]));
 
@@ -48,6 +49,13 @@ export function confirmSyntax(file: SourceFile, edits: TextEdit[]): Outcome {
     );
   const intact = after.countSyntaxErrors() <= file.countSyntaxErrors() && names(after) === names(file);
   return intact ? { ok: true, edits } : refuse('The edit would change how the file parses.');
+}
+
+/** A name in a comment binds nothing, and a change outside the function would have a whole C file read again. */
+function withoutDocumentation({ analysis }: SourceFile, functions: SourceFunction[], edits: TextEdit[]): TextEdit[] {
+  const spans = functions.flatMap((fn) => analysis.variables(fn).flatMap(({ documentation = [] }) => documentation));
+  const ends = new Map(spans.map(({ start, end }) => [start, end]));
+  return edits.filter(({ start, end }) => ends.get(start) !== end);
 }
 
 function mentions(file: SourceFile, fn: SourceFunction): number[][] {

@@ -1,10 +1,10 @@
 import type { SourceFunction, Variable } from '../languages/language';
 import type { SourceFile } from '../languages/source-file';
-import { type Outcome, refuse } from '../syntax/edits';
+import { type Outcome, refuse, type Span } from '../syntax/edits';
 import { confirmBindings } from './confirm';
 
 /**
- * Renames a local or a parameter.
+ * Renames a local, or a parameter together with its mentions in the function's doc comment.
  *
  *     int total = 0; return total;   →   int ftp = 0; return ftp;
  */
@@ -19,7 +19,12 @@ export function draftRename(file: SourceFile, fn: SourceFunction, variable: Vari
   if (name === variable.name) return { ok: true, edits: [] };
   const reason = file.analysis.nameRefusal(fn, variable, name);
   if (reason) return refuse(reason);
-  return { ok: true, edits: variable.occurrences.map(({ start, end }) => ({ start, end, text: name })) };
+  return { ok: true, edits: spellingsOf(variable).map(({ start, end }) => ({ start, end, text: name })) };
+}
+
+/** Every place that a rename edits, in source order. The first may lie before the function. */
+export function spellingsOf({ documentation = [], occurrences }: Variable): Span[] {
+  return [...documentation, ...occurrences];
 }
 
 export function renameAt(file: SourceFile, offset: number, name: string): Outcome {

@@ -1,7 +1,7 @@
 import type { AttackResult, RecipeResult, Said } from '../../datasets/attack-results';
 import { type Example, mapUnits, type OpenUnit } from '../../datasets/examples';
 import type { Batch, Unit } from '../../datasets/units';
-import { ownEdits, type Subject } from '../../engine/attacks/candidates';
+import type { Subject } from '../../engine/attacks/candidates';
 import { descriptionSubject } from '../../engine/attacks/description-subject';
 import { FunctionSubject } from '../../engine/attacks/function-subject';
 import type { Recipe } from '../../engine/attacks/strata';
@@ -116,7 +116,7 @@ function resultOf(opened: OpenUnit, example: Example, before: Prediction, verdic
     adversarial: made?.adversarial ?? text,
     span: described ? { start: 0, end: text.length } : span,
     // A row is a function without its file, so there is nowhere for an `#include` to go.
-    edits: opened.row && made && !described ? ownEdits(opened.functionOf(example)!, edits) : edits,
+    edits: opened.row && made ? subjectIn(opened, example)!.shownEdits(edits) : edits,
     control: control && recipeResultOf(control, before),
   };
 }

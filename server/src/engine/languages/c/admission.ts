@@ -11,7 +11,7 @@ import type { Reading, Statement } from './reader/reading';
 import { HEADERS_TO_BRING, isStandardMacro } from './standard-names';
 import { tokenize } from './tokens';
 
-const [OPENING, CLOSING] = ['void f(void) {\n', '\n}'];
+export const [OPENING, CLOSING] = ['void f(void) {\n', '\n}'];
 export const ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)?=$|^(?:\+\+|--)$/;
 
 const verdicts = new LRUCache<string, string[] | false>({ max: 1024 });
@@ -124,10 +124,24 @@ function assignsOwn(reading: Reading, operator: number): boolean {
 function isKnown(name: string, { facts }: Reading, offset: number, names: NewNames): boolean {
   if (names.isLocalAt(name, offset) || names.usesOuter(name) || facts.kindOf(name)) return true;
   if (HEADERS_TO_BRING.some(({ serves }) => serves.has(name)) || /^__\w+__$/.test(name)) return true;
-  const headers = STANDARD_NAMES.find(([pattern]) => pattern.test(name))?.[1];
+  const headers = headersOf(name);
   return (
     headers?.some((header) => facts.included.has(header)) ?? (isStandardMacro(name) && facts.included.has(`${name}.h`))
   );
+}
+
+/** The headers that declare a well-known type or constant. Any one of them will do. */
+export function headersOf(name: string): string[] | undefined {
+  return STANDARD_NAMES.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+/** The functions that a statement calls, and the standard streams that it names. */
+export function libraryNamesIn(statement: string): Set<string> {
+  const tokens = tokenize(statement);
+  const used = tokens.filter(
+    ({ kind, text }, at) => kind === 'word' && (tokens[at + 1]?.text === '(' || /^std(?:out|err)$/.test(text)),
+  );
+  return new Set(used.map(({ text }) => text));
 }
 
 const STANDARD_NAMES: [RegExp, string[]][] = [

@@ -1,5 +1,6 @@
 import { contains, countAtMost, type Outcome, refuse, type Span, type TextEdit } from '../../syntax/edits';
 import type { ParsedText } from '../../syntax/tree';
+import { describedRefusal, type DocName, spansNamed } from '../documentation';
 import type {
   Analysis,
   InsertionPoint,
@@ -10,8 +11,11 @@ import type {
   Surroundings,
   Variable,
 } from '../language';
-import { declaredNames, readSnippet, snippetRefusal } from './admission';
+import { declaredNames, libraryNamesIn, readSnippet, snippetRefusal } from './admission';
+import { docCommentAfter } from './doc-comment';
+import { docNamesIn } from './doc-names';
 import { FunctionReadings } from './function-readings';
+import { harmRefusal } from './harm';
 import { includeFor } from './includes';
 import { KEYWORDS } from './keywords';
 import { NewNames } from './new-names';
@@ -27,6 +31,8 @@ interface Study {
   outlined: OutlinedFunction;
   readings: FunctionReadings;
   variables?: Map<Variable, Binding>;
+  /** By where the function starts, since each nested one has a comment of its own. */
+  docNames: Map<number, DocName[]>;
   names?: NewNames;
   places?: Map<number, Place>;
 }
@@ -64,14 +70,24 @@ export class CAnalysis implements Analysis {
   }
 
   variables(fn: SourceFunction): Variable[] {
-    return [...this.bindings(fn).keys()].filter(({ declaration }) => this.owns(fn, declaration));
+    const variables = this.ownVariables(fn);
+    const names = this.docNames(fn);
+    const parameters = names.length > 0 ? variables.filter(({ kind }) => kind === 'parameter') : [];
+    for (const parameter of parameters) {
+      // Two branches of an `#if` can each declare the name, and then the comment is about neither alone.
+      const isOnly = parameters.every((other) => other === parameter || other.name !== parameter.name);
+      const documentation = isOnly ? spansNamed(names, parameter.name) : [];
+      if (documentation.length > 0) parameter.documentation = documentation;
+    }
+    return variables;
   }
 
   nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined {
     const bindings = this.bindings(fn);
     const { start } = variable.declaration;
     const binding = bindings.get(variable) ?? [...bindings].find(([own]) => own.declaration.start === start)![1];
-    return this.names(fn).refusal(name, binding.declarations);
+    const reason = this.names(fn).refusal(name, binding.declarations);
+    return reason ?? (variable.kind === 'parameter' ? describedRefusal(this.docNames(fn), name) : undefined);
   }
 
   insertionPoints(fn: SourceFunction): InsertionPoint[] {
@@ -104,13 +120,19 @@ export class CAnalysis implements Analysis {
       const refusal = snippetRefusal(view, place, offset, () => this.names(fn));
       if (refusal) return refuse(refusal);
     }
-    for (const name of new Set(statement.replace(/"(?:\\.|[^"\\])*"/g, '').match(/\w+(?=\s*\()|\bstd(?:out|err)\b/g))) {
+    for (const name of libraryNamesIn(statement)) {
       if (name !== 'assert' && this.names(fn).isLocalAt(name, offset)) return refuse(`${name} is a local name here.`);
       const needs = includeFor(name, this.text, this.outline, this.facts, readings.position);
       if (!needs.ok) return needs;
       for (const edit of needs.edits) edits.set(edit.text, edit);
     }
     return { ok: true, edits: [...edits.values()] };
+  }
+
+  harmRefusal(fn: SourceFunction, { offset }: InsertionPoint, statement: string): string | undefined {
+    const position = this.study(fn).readings.positionAt(offset);
+    const isLocal = (name: string): boolean => this.names(fn).isLocalAt(name, offset);
+    return harmRefusal(statement, { facts: this.facts, position, isLocal }, this.parse);
   }
 
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
@@ -144,11 +166,31 @@ export class CAnalysis implements Analysis {
     let study = this.studies.get(outlined);
     if (!study) {
       const position = countAtMost(this.outline.directiveStarts, outlined.start);
-      study = { outlined, readings: new FunctionReadings(this.text, outlined, this.facts, position) };
+      const readings = new FunctionReadings(this.text, outlined, this.facts, position);
+      study = { outlined, readings, docNames: new Map() };
       if (this.studies.size >= STUDIES_KEPT) this.studies.delete(this.studies.keys().next().value!);
       this.studies.set(outlined, study);
     }
     return study;
+  }
+
+  private ownVariables(fn: SourceFunction): Variable[] {
+    return [...this.bindings(fn).keys()].filter(({ declaration }) => this.owns(fn, declaration));
+  }
+
+  private docNames(fn: SourceFunction): DocName[] {
+    const { outlined, docNames } = this.study(fn);
+    if (!docNames.has(fn.start)) docNames.set(fn.start, this.readDocNames(fn, outlined));
+    return docNames.get(fn.start)!;
+  }
+
+  private readDocNames(fn: SourceFunction, outlined: OutlinedFunction): DocName[] {
+    const comment = docCommentAfter(this.text, { start: outlined.start - outlined.lead, end: fn.start });
+    if (!comment) return [];
+    const parameters = this.ownVariables(fn).filter(({ kind }) => kind === 'parameter');
+    const text = this.text.slice(comment.start, comment.end);
+    const names = docNamesIn(text, fn.name, new Set(parameters.map(({ name }) => name)));
+    return names.map((it) => ({ ...it, start: comment.start + it.start, end: comment.start + it.end }));
   }
 
   private bindings(fn: SourceFunction): Map<Variable, Binding> {

@@ -11,6 +11,8 @@ export interface OutlinedFunction extends SourceFunction {
   nested: SourceFunction[];
   /** Whether its braces match. */
   whole: boolean;
+  /** How far before its start an earlier token ends, or the file begins. Its doc comment lies in that stretch. */
+  lead: number;
 }
 
 export interface PlacedDirective extends Directive {
@@ -62,8 +64,8 @@ export function updateOutline(old: Outline, text: string, change: TextEdit): Out
   return {
     scope: old.scope,
     functions: old.functions.map((fn, at) => {
-      if (at <= index) return at < index ? fn : after;
-      const { name, kind, whole, start, end, nameSpan, nested } = fn;
+      if (at <= index) return at < index ? fn : { ...after, lead: before.lead };
+      const { name, kind, whole, lead, start, end, nameSpan, nested } = fn;
       return {
         name,
         kind,
@@ -72,6 +74,7 @@ export function updateOutline(old: Outline, text: string, change: TextEdit): Out
         nameSpan: move(nameSpan),
         nested: nested.map(moved),
         whole,
+        lead,
       };
     }),
     directiveStarts: old.directiveStarts.slice(0, first).concat(
@@ -90,6 +93,8 @@ class Outliner {
   private lexer: Lexer;
   /** The declaration so far. */
   private head: Token[] = [];
+  /** Where the token before the head ends. */
+  private beforeHead = 0;
   /** Where the head's last K&R parameter declaration ends. */
   private oldStyleEnd = 0;
   private initialised = false;
@@ -105,7 +110,7 @@ class Outliner {
   }
 
   read(end: number): Outline {
-    for (let token; (token = this.lexer.next()) && token.start < end;) {
+    for (let token; (token = this.next()) && token.start < end;) {
       if (token.kind === 'directive') this.addDirective(token, this.head.length === 0);
       else if (token.text === '{') this.openBrace(token);
       else if (token.text === '}' && this.linkageBlocks > 0) this.linkageBlocks--;
@@ -119,6 +124,11 @@ class Outliner {
       if (this.outline.directiveStarts.length === 0) this.addFunction(this.head.at(-1)!.end, [], false);
     }
     return this.outline;
+  }
+
+  private next(): Token | undefined {
+    if (this.head.length === 0) this.beforeHead = this.lexer.offset;
+    return this.lexer.next();
   }
 
   private reset(): void {
@@ -208,7 +218,8 @@ class Outliner {
     const nameSpan = { start: this.head[first]!.start, end: this.head[last]!.end };
     const name = list.texts(first, last + 1).join('');
     const start = this.head[this.firstOwnToken(list, first)]!.start;
-    this.outline.functions.push({ name, kind: 'function', start, end, nameSpan, nested, whole });
+    const lead = start - this.beforeHead;
+    this.outline.functions.push({ name, kind: 'function', start, end, nameSpan, nested, whole, lead });
     this.addNames(new TokenList(this.head.slice(0, last + 1)));
     return true;
   }

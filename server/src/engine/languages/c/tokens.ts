@@ -45,6 +45,11 @@ export class Lexer {
     private atLineStart = true,
   ) {}
 
+  /** Where the last token ended, or else where reading began. */
+  get offset(): number {
+    return this.at;
+  }
+
   next(): Token | undefined {
     this.skipSpace();
     const mayBeDirective = this.atLineStart;

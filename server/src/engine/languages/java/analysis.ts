@@ -1,6 +1,7 @@
 import { type Outcome, refuse, type Span } from '../../syntax/edits';
 import { findAll, type SyntaxNode } from '../../syntax/node';
 import type { ParsedText } from '../../syntax/tree';
+import { describedRefusal, spansNamed } from '../documentation';
 import type {
   Analysis,
   InsertionPoint,
@@ -16,6 +17,8 @@ import type { Local } from './bindings';
 import { Classes } from './classes';
 import { Enclosures, LazyNode } from './enclosing';
 import { findFunctions, type Landmark } from './functions';
+import { harmRefusal } from './harm';
+import { type Javadoc, readJavadoc } from './javadoc';
 import { isMember } from './nodes';
 import { type Place, placeRefusal, placesIn } from './points';
 import { nameRefusal, variableRefusal } from './renaming';
@@ -30,6 +33,7 @@ interface Analysed {
   nodes: Map<number, SyntaxNode>;
   variables: Map<number, Variable[]>;
   places: Map<number, Map<number, Place>>;
+  javadocs: Map<number, Javadoc>;
   /** Each local by where it is declared. */
   declared: Map<number, Local>;
 }
@@ -57,12 +61,17 @@ export class JavaAnalysis implements Analysis {
 
   variables(fn: SourceFunction): Variable[] {
     const { unit, variables } = this.analyse(fn);
-    return kept(variables, fn.start, () => unit.bindings.localsOf(fn.start).map((local) => describe(unit, local)));
+    return kept(variables, fn.start, () =>
+      unit.bindings.localsOf(fn.start).map((local) => describe(unit, local, this.javadoc(fn))),
+    );
   }
 
   nameRefusal(fn: SourceFunction, variable: Variable, name: string): string | undefined {
     const { unit, declared } = this.analyse(fn);
-    return nameRefusal(unit, declared.get(variable.declaration.start)!, name);
+    const { start } = variable.declaration;
+    const { parameters, names } = this.javadoc(fn);
+    const reason = nameRefusal(unit, declared.get(start)!, name);
+    return reason ?? (parameters.has(start) ? describedRefusal(names, name) : undefined);
   }
 
   insertionPoints(fn: SourceFunction): InsertionPoint[] {
@@ -81,6 +90,13 @@ export class JavaAnalysis implements Analysis {
     const reason =
       typeof candidate === 'string' ? candidate : admissionRefusal(this.analyse(fn).unit, place, candidate);
     return reason ? refuse(reason) : { ok: true, edits: [] };
+  }
+
+  harmRefusal(fn: SourceFunction, { offset }: InsertionPoint, statement: string): string | undefined {
+    const place = this.places(fn).get(offset);
+    if (!place) return this.placeRefusal(fn, offset);
+    const candidate = readCandidate(this.parse, statement);
+    return typeof candidate === 'string' ? candidate : harmRefusal(this.analyse(fn).unit, place, candidate);
   }
 
   rewrites(fn: SourceFunction, kind: Restructuring): Rewrite[] {
@@ -102,6 +118,11 @@ export class JavaAnalysis implements Analysis {
     return kept(places, fn.start, () => new Map((node ? placesIn(unit, node) : []).map((it) => [it.offset, it])));
   }
 
+  private javadoc(fn: SourceFunction): Javadoc {
+    const { unit, nodes, javadocs } = this.analyse(fn);
+    return kept(javadocs, fn.start, () => readJavadoc(this.parsed, unit, nodes.get(fn.start), fn.start));
+  }
+
   private analyse(fn: SourceFunction): Analysed {
     if (!this.landmarks.has(fn.start)) this.find(fn);
     const outermost = this.landmarks.get(fn.start)!.unit!;
@@ -111,7 +132,7 @@ export class JavaAnalysis implements Analysis {
       const unit = analyseUnit(this.parsed.text, root, outermost.start, this.classes);
       const declared = new Map(unit.bindings.locals.map((local) => [local.node.start, local]));
       const nodes = new Map(findAll(root, isMember).map((node) => [node.start, node])).set(outermost.start, root);
-      return { unit, nodes, declared, variables: new Map(), places: new Map() };
+      return { unit, nodes, declared, variables: new Map(), places: new Map(), javadocs: new Map() };
     });
   }
 }
@@ -121,9 +142,13 @@ function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Va
   return map.get(key)!;
 }
 
-function describe(unit: Unit, local: Local): Variable {
+function describe(unit: Unit, local: Local, { parameters, names }: Javadoc): Variable {
   const occurrences = [local, ...local.uses].map(({ node: { start, end } }) => ({ start, end }));
   const kind = local.form === 'parameter' || local.form === 'component' ? 'parameter' : 'local';
   const refusal = variableRefusal(unit, local);
-  return { name: local.name, kind, declaration: occurrences[0]!, occurrences, ...(refusal && { refusal }) };
+  const variable: Variable = { name: local.name, kind, declaration: occurrences[0]!, occurrences };
+  const documentation = parameters.has(local.node.start) ? spansNamed(names, local.name) : [];
+  if (documentation.length > 0) variable.documentation = documentation;
+  if (refusal) variable.refusal = refusal;
+  return variable;
 }

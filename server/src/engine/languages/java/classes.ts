@@ -25,6 +25,7 @@ export type FieldSearch = Field | 'unseen' | undefined;
 interface Members {
   fields: Map<string, Field>;
   types: Map<string, SyntaxNode>;
+  methods: Set<string>;
 }
 
 const SUPERTYPE_CLAUSES = new Set(['superclass', 'super_interfaces', 'extends_interfaces']);
@@ -82,6 +83,14 @@ export class Classes {
     return imported || !inClass ? 'unseen' : undefined;
   }
 
+  /** Whether a class around a node declares a method of this name. */
+  hasMethodAround(node: SyntaxNode, name: string): boolean {
+    for (let outer = node.parent; outer; outer = outer.parent) {
+      if (CLASS_BODIES.has(outer.type) && this.membersOf(outer, this.source).methods.has(name)) return true;
+    }
+    return false;
+  }
+
   /** Whether a simple name from java.lang means some other class at this node. */
   hidesJavaLang(node: SyntaxNode, name: string): boolean {
     const found = this.simpleClass(name, node, this.source);
@@ -91,12 +100,13 @@ export class Classes {
   private membersOf(holder: SyntaxNode, { text }: Source): Members {
     const known = this.members.get(holder);
     if (known) return known;
-    const members: Members = { fields: new Map(), types: new Map() };
+    const members: Members = { fields: new Map(), types: new Map(), methods: new Set() };
     const nameOf = (node: SyntaxNode): string => nameAt(text, childOf(node, 'name')!);
     for (const declaration of holder.children.flatMap((it) =>
       it.type === 'enum_body_declarations' ? it.children : it,
     )) {
       if (TYPE_DECLARATIONS.has(declaration.type)) members.types.set(nameOf(declaration), declaration);
+      if (declaration.type === 'method_declaration') members.methods.add(nameOf(declaration));
       if (!FIELDS.has(declaration.type)) continue;
       for (const field of declaration.type === 'enum_constant'
         ? [declaration]

@@ -5,6 +5,7 @@ import { admit } from './admit';
 import { FileFacts } from './file-facts';
 import { type Step, stepsOf } from './flow';
 import { findFunctions } from './functions';
+import { harmRefusal } from './harm';
 import { insertionPoints, placeRefusal } from './points';
 import { rewrites } from './rewrites';
 import type { Scope } from './scopes';
@@ -64,6 +65,7 @@ export function analyse(parsed: ParsedText, parse: Parse, _: Surroundings, previ
     placeRefusal: (fn, offset) => placeRefusal(study(fn).unit, steps(fn).get(offset)),
     admit: (fn, { offset }, statement) =>
       admit(study(fn).unit, study(fn).scope, steps(fn).get(offset)!, statement, parse),
+    harmRefusal: (_fn, _point, statement) => harmRefusal(statement, parse),
     rewrites: (fn, kind) => rewrites(study(fn).unit, study(fn).scope, [...steps(fn).values()], kind),
   };
   factsOf.set(analysis, file);
