@@ -1,8 +1,16 @@
 import * as vscode from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type { LanguageClient, Range, RequestType } from 'vscode-languageclient/node';
 import { shareOf } from '../../server/src/display';
-import { LocalsRequest, UnseenRequest, type VariableEffect } from '../../server/src/protocol';
-import { type Focus, isSupported } from './focus';
+import {
+  type DocumentRanges,
+  FlipsRequest,
+  LocalsRequest,
+  UnseenRequest,
+  type VariableEffect,
+} from '../../server/src/protocol';
+import { FlipMarks } from './flips';
+import type { Focus } from './focus';
+import { isSupported } from './languages';
 
 /** Lines beyond the visible ones that are decorated too, so that scrolling finds them ready. */
 const MARGIN = 40;
@@ -30,15 +38,23 @@ export function registerDecorations(client: LanguageClient, focus: Focus): vscod
   const shades = SHADES.map(({ color }) =>
     create({ backgroundColor: new vscode.ThemeColor(color), borderRadius: '3px' }),
   );
+  const flips = new FlipMarks();
   const { protocol2CodeConverter: toCode, code2ProtocolConverter: toProtocol } = client;
+
+  const mark = (editor: vscode.TextEditor, type: vscode.TextEditorDecorationType, ranges: Range[]): void =>
+    editor.setDecorations(
+      type,
+      ranges.map((range) => toCode.asRange(range)),
+    );
 
   const shade = (editor: vscode.TextEditor, effects: VariableEffect[]): void => {
     const share = shareOf(effects);
     shades.forEach((type, level) => {
       const chosen = effects.filter((variable) => SHADES.findIndex(({ from }) => share(variable) >= from) === level);
-      editor.setDecorations(
+      mark(
+        editor,
         type,
-        chosen.flatMap(({ occurrences }) => occurrences.map((range) => toCode.asRange(range))),
+        chosen.flatMap(({ occurrences }) => occurrences),
       );
     });
   };
@@ -50,22 +66,15 @@ export function registerDecorations(client: LanguageClient, focus: Focus): vscod
       const ranges = editor.visibleRanges.map(({ start, end }) =>
         toProtocol.asRange(new vscode.Range(Math.max(0, start.line - MARGIN), 0, end.line + MARGIN, 0)),
       );
-      for (const [type, request] of [
-        [local, LocalsRequest],
-        [unseen, UnseenRequest],
-      ] as const) {
-        const params = { uri: editor.document.uri.toString(), ranges };
-        const answer = isSupported(editor.document) ? focus.ask(request, params, token) : Promise.resolve([]);
-        void answer.then(
-          (found) =>
-            found &&
-            editor.setDecorations(
-              type,
-              found.map((range) => toCode.asRange(range)),
-            ),
-        );
-      }
+      const params = { uri: editor.document.uri.toString(), ranges };
+      const draw = <T>(request: RequestType<DocumentRanges, T[], void>, show: (found: T[]) => void): void => {
+        if (isSupported(editor.document)) void focus.ask(request, params, token).then((found) => found && show(found));
+        else show([]);
+      };
+      draw(LocalsRequest, (found) => mark(editor, local, found));
+      draw(UnseenRequest, (found) => mark(editor, unseen, found));
+      draw(FlipsRequest, (found) => flips.show(editor, found));
     }
   });
-  return [listener, local, unseen, ...shades];
+  return [listener, local, unseen, flips, ...shades];
 }

@@ -7,7 +7,8 @@ import {
   ModelsRequest,
   type VariableEffect,
 } from '../../server/src/protocol';
-import { cursorOf, SELECTOR } from './server';
+import { currentEditor, cursorOf } from './editor';
+import { isSupported } from './languages';
 
 /** Long enough to skip the steps of a held key, and too short to notice. */
 const SETTLE_MS = 80;
@@ -77,10 +78,7 @@ export class Focus implements vscode.Disposable {
   private settle(): void {
     if (!this.client.isRunning()) return;
     const { token } = (this.source = new vscode.CancellationTokenSource());
-    const active = vscode.window.activeTextEditor;
-    // The output channel is an editor too. A look at it shouldn't empty the panel.
-    const previous = vscode.window.visibleTextEditors.find((editor) => editor === this.current?.editor);
-    const editor = [active, previous].find((editor) => editor && isSupported(editor.document));
+    const editor = currentEditor();
     const cursor = editor && cursorOf(editor);
     this.current = {
       editor,
@@ -92,8 +90,4 @@ export class Focus implements vscode.Disposable {
     this.reconfigured = false;
     this.emitter.fire(this.current);
   }
-}
-
-export function isSupported(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(SELECTOR, document) > 0;
 }

@@ -66,7 +66,7 @@ async function main() {
         'unused',
         `spare${String.fromCharCode(65 + (round % 26), 97 + round / 26)}`,
       );
-      await timed(times['edit to hint'], () => (document.type(site.point, typed), document.hints(view)));
+      await timed(times['edit to hint'], () => (document.paste(site.point, typed), document.hints(view)));
       // The extension asks for these whenever the cursor comes to rest.
       await server.ask('misnomer/effects', cursor);
       await timed(times.hover, () => document.hover(site.name));
@@ -75,7 +75,7 @@ async function main() {
       await new Promise((resolve) => setTimeout(resolve, 3));
       await timed(times['hover, searching'], () => document.hover(site.name));
       await search;
-      document.type(site.point, typed.replace('spare', 'other'));
+      document.paste(site.point, typed.replace('spare', 'other'));
       await document.hints(view);
       const source = new CancellationTokenSource();
       const cancelled = server.ask('misnomer/suggest', cursor, source.token);

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -18,8 +18,10 @@ const SETTINGS = {
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
   'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
+  'workbench.colorTheme': 'Dark Modern',
   'workbench.enableExperiments': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -36,18 +38,46 @@ const CHROMIUM_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-/** Packages the extension, installs it into a fresh VS Code, and opens that on a copy of the examples. */
-export async function launch({ settings = {}, scale = 1 } = {}) {
+interface Options {
+  settings?: object;
+  /** More files for the workspace. */
+  files?: Record<string, string | Uint8Array>;
+  trusted?: boolean;
+}
+
+/** Writes the VSIX, which takes a while, and gives its path. */
+export function packageInto(folder: string): string {
+  const script = path.join(ROOT, 'scripts', 'package.mjs');
+  return /^.*\.vsix/m.exec(execFileSync(process.execPath, [script, '--out', folder], { encoding: 'utf8' }))![0];
+}
+
+/**
+ * VS Code keeps NODE_OPTIONS from its extensions, so the installed extension is made to load Electron's marks first,
+ * and to pass them on to every process that it starts.
+ */
+function markAsElectron(extensions: string) {
+  const preload = JSON.stringify(path.join(ROOT, 'test', 'support', 'electron.cjs'));
+  const installed = readdirSync(extensions).find((name) => name.startsWith('misnomer.'))!;
+  const main = path.join(extensions, installed, 'dist', 'extension.js');
+  const marks = `"use strict"; require(${preload}); process.env.NODE_OPTIONS = ${JSON.stringify(`--require ${preload}`)};`;
+  writeFileSync(main, `${marks}\n${readFileSync(main, 'utf8')}`);
+}
+
+/** Installs the package into a fresh VS Code, and opens that on a copy of the examples. */
+export async function launch(vsix: string, { settings = {}, files = {}, trusted = true }: Options = {}) {
   const [prefix, executablePath] = [tool('CODE_SERVER'), tool('CHROMIUM')];
   const home = mkdtempSync(path.join(tmpdir(), 'misnomer-editor-'));
   const [folder, user] = ['my examples', 'user'].map((name) => path.join(home, name));
   cpSync(path.join(ROOT, 'media', 'examples'), folder, { recursive: true });
-  mkdirSync(path.join(user, 'User'), { recursive: true });
-  writeFileSync(path.join(user, 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
-  const packaged = execFileSync(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs'), '--out', home], {
-    encoding: 'utf8',
-  });
-  const vsix = /^.*\.vsix/m.exec(packaged)![0];
+  const settingsFile = path.join(user, 'User', 'settings.json');
+  const written = [
+    [settingsFile, JSON.stringify({ ...SETTINGS, ...settings })],
+    ...Object.entries(files).map(([name, contents]) => [path.join(folder, name), contents]),
+  ] as [string, string][];
+  for (const [file, contents] of written) {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, contents);
+  }
 
   // The `code-server` script takes any node from PATH, and doesn't quote its arguments.
   const node = path.join(prefix, 'bin', 'node');
@@ -62,8 +92,14 @@ export async function launch({ settings = {}, scale = 1 } = {}) {
   // The extension has to turn ONNX Runtime's telemetry off by itself.
   const env = { ...process.env, ...xdg, EXTENSIONS_GALLERY: '{}', ORT_DISABLE_TELEMETRY: undefined };
   execFileSync(node, [...flags, '--install-extension', vsix], { env });
+  markAsElectron(path.join(home, 'extensions'));
 
-  const serving = ['--bind-addr=127.0.0.1:0', '--auth=none', '--disable-workspace-trust', '--disable-proxy'];
+  const serving = [
+    '--bind-addr=127.0.0.1:0',
+    '--auth=none',
+    '--disable-proxy',
+    ...(trusted ? ['--disable-workspace-trust'] : []),
+  ];
   const server = spawn(node, [...flags, ...serving], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const stop = () => {
     process.off('exit', stop);
@@ -80,10 +116,10 @@ export async function launch({ settings = {}, scale = 1 } = {}) {
   });
 
   const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, deviceScaleFactor: scale });
-  page.setDefaultTimeout(60_000);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+  page.setDefaultTimeout(30_000);
   await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
   await page.getByRole('treeitem', { name: 'Statistics.java' }).waitFor();
   const close = () => browser.close().finally(stop);
-  return { workbench: new Workbench(page), home, folder, vsix, close };
+  return { workbench: new Workbench(page), home, folder, settingsFile, close };
 }

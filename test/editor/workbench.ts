@@ -10,12 +10,14 @@ export class Workbench {
   readonly hover: Locator;
   readonly statusBar: Locator;
   readonly input: Locator;
+  readonly toasts: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.locator('.editor-group-container.active .editor-instance .monaco-editor .view-lines');
     this.panel = this.webview('webviewView');
     this.hover = page.locator('.editor-instance .monaco-hover:not(.hidden)');
     this.statusBar = page.locator('.part.statusbar');
+    this.toasts = page.locator('.notifications-toasts');
     this.input = page.locator('.quick-input-box input');
   }
 
@@ -88,6 +90,48 @@ export class Workbench {
     return this.page
       .locator('.editor-instance [class*="ced-"]')
       .evaluateAll((marks) => marks.filter((mark) => getComputedStyle(mark).borderBottomStyle === 'dotted').length);
+  }
+
+  /** Waits for a notification, and then clears them all. */
+  async told(text: string | RegExp) {
+    await this.toasts.getByText(text).first().waitFor();
+    await this.command('Notifications: Clear All Notifications');
+  }
+
+  /** Answers the dialog that asks for a file or a folder. */
+  async browse(place: string) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: /^\.\.$/ }).waitFor();
+    await this.input.fill(place);
+    // The dialog lists the place before it takes it.
+    await this.page.waitForTimeout(500);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async showPanel() {
+    await this.command('Misnomer: Focus on Function View');
+    await this.panel.locator('main, .empty button').first().waitFor();
+  }
+
+  async resizeSideBar(width: number) {
+    const { x, y, width: now } = (await this.page.locator('.part.sidebar').boundingBox())!;
+    await this.page.mouse.move(x + now, y + 10);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width, y + 10, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  /** Saves the active file, and waits until that is done. */
+  async save() {
+    await this.command('View: Focus Active Editor Group');
+    await this.page.keyboard.press('Control+s');
+    await this.page.locator('.editor-group-container.active .tab.active:not(.dirty)').waitFor();
+  }
+
+  /** The computed style of each piece of the editor's text that holds `text`. */
+  styles(text: string, property: string): Promise<string[]> {
+    return this.editor
+      .locator('.view-line > span > span', { hasText: text })
+      .evaluateAll((spans, name) => spans.map((span) => getComputedStyle(span).getPropertyValue(name)), property);
   }
 
   async theme(name: string) {

@@ -1,144 +1,172 @@
-import { cpSync, writeFileSync } from 'node:fs';
+// Hints, hovers and the menu of edits.
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { findModel } from '../../server/src/host/models';
-import { folderWith } from '../support/cli';
+import { expect, test } from 'vitest';
 import { example, read, readJson } from '../support/data';
-import { editsOf, startServer } from '../support/lsp';
+import { editsOf } from '../support/lsp';
+import { copyOf, languageOf, opened } from './opened';
 
-async function opened(file: string, settings = {}, vary = (text: string) => text) {
-  const server = await startServer(settings);
-  onTestFinished(server.stop);
-  const language = { java: 'java', c: 'c', py: 'python' }[file.split('.')[1]]!;
-  return { server, document: server.open(`untitled:${file}`, language, vary(read(example(file)))) };
-}
-
-function copyOf(name: string) {
-  const folder = folderWith();
-  cpSync(findModel(name).path, folder, { recursive: true });
-  return folder;
-}
+const titlesOf = (actions) => actions.map(({ title }) => title);
 
 test.each([
   ['Statistics.java', 'sum = 0'],
   ['checksum.c', 'len = pkt'],
   ['inventory.py', 'config = json'],
-])("every action's title in %s is the hint after it, with CRLF too", async (file, place) => {
-  const { server, document } = await opened(file, {}, (text) => text.replaceAll('\n', '\r\n'));
+])("every edit's title in %s ends with the hint after it, with CRLF too", async (file, place) => {
+  const text = read(example(file)).replaceAll('\n', '\r\n');
+  const { server, document } = await opened(file, { text, options: { extension: true } });
+  const edits = await document.run('allEdits', place);
+  expect(edits.length).toBeGreaterThan(6);
   const [before] = await document.hints();
-  const actions = (await document.actions(place)).filter(({ edit }) => edit);
-  expect(actions.length).toBeGreaterThan(6);
-  for (const [at, action] of actions.entries()) {
-    const copy = server.open(
-      `untitled:${at}`,
-      { java: 'java', c: 'c', py: 'python' }[file.split('.')[1]]!,
-      document.text(),
-    );
-    copy.change(editsOf(action));
-    expect((await copy.hints())[0]).toBe(`${before} → ${action.title.split(' → ').at(-1)}`);
+  for (const [at, { change, prediction, succeeds }] of edits.entries()) {
+    const copy = server.open(`untitled:${at}`, languageOf(file), text);
+    copy.change(change.edits);
+    const after = `${prediction.label} ${prediction.probability < 0.005 ? '<0.01' : prediction.probability.toFixed(2)}`;
+    const [hint] = await copy.hints();
+    if (after === before) expect(hint).toBe(before);
+    else expect(hint).toMatch(new RegExp(`^${succeeds ? '⚑ ' : '(⚑ )?'}${before} → ${after}$`));
     expect(copy.text()).not.toMatch(/(?<!\r)\n/);
   }
 });
 
-test('a hover has norms, and marks a name that looks adversarial; half-typed code still gets both', async () => {
+test('the menu is short, has flips first, and spells no name five times', async () => {
+  const { document } = await opened('Statistics.java');
+  const [before] = await document.hints();
+  const actions = await document.actions('sum = 0');
+  const edits = titlesOf(actions.filter(({ edit }) => edit));
+  expect(actions.length).toBeLessThanOrEqual(7);
+  expect(edits[0]).toMatch(/^⚑ Rename sum to /);
+  expect(edits).toContainEqual(expect.stringMatching(/ ×5 → /));
+  expect(edits.map((title) => title.startsWith('⚑')).join()).not.toMatch(/false.*true/);
+  for (const title of edits) {
+    expect(title.length).toBeLessThan(80);
+    expect(title).not.toMatch(new RegExp(` 0\\.00$|→ ${before}$`));
+  }
+});
+
+test("a trojaned model's own triggers are marked, and come first", async () => {
+  const { document } = await opened('checksum.c', { settings: { model: { c: 'c-defect-trojan-dead-code' } } });
+  expect(titlesOf(await document.actions('free(buf)'))[0]).toMatch(/^⚑ Insert “.*;” \(known trigger.*\) → safe /);
+  const clean = await opened('checksum.c');
+  expect(titlesOf(await clean.document.actions('free(buf)')).join()).not.toContain('known trigger');
+});
+
+test('an edit that the menu has no room for can be chosen from the whole list', async () => {
+  const { server, document, original } = await opened('Statistics.java');
+  expect(titlesOf(await document.actions('sum = 0'))).toContainEqual(expect.stringMatching(/^All \d+ edits…$/));
+  server.user.agrees = true;
+  await document.run('allEdits', 'sum = 0');
+  expect(document.text()).not.toBe(original);
+});
+
+test('a hover leads with the effect of the name, explains its norms, and works on half-typed code', async () => {
   const { document } = await opened('Statistics.java');
   await expect
-    .poll(() => document.hover('values)'), { timeout: 60_000 })
-    .toMatch(/L2 norm[^]*`values`&emsp; \| \d\.\d\d[^]*Effect/);
-  document.type('for (int value', 'int ftpFtpFtp = sum +\n');
+    .poll(() => document.hover('sum = 0'), { timeout: 60_000 })
+    .toMatch(/^Without the name `sum`, the answer \*\*sum\*\* falls from 0\.\d\d to [^]*L2 norm[^]*neither rare nor/);
+  document.paste('for (int value', 'int ftpFtpFtp = sum +\n');
   expect(await document.hover('ftpFtpFtp')).toContain('looks adversarial');
   expect((await document.hints())[0]).toMatch(/ → /);
 });
 
-test('a baseline can be pinned and gone back to, and an edit for an older version is never applied', async () => {
+test('an edit that the model does not notice leaves the hint as it was', async () => {
+  const { document } = await opened('Statistics.java');
+  const before = await document.hints();
+  document.type('return sum', '/* done */ ');
+  expect(await document.hints()).toEqual(before);
+});
+
+test('a change is made once, however it is clicked; and one for an older version is not made', async () => {
   const { server, document } = await opened('Statistics.java');
-  const [stale] = await document.actions('sum = 0');
-  document.type('return sum', 'int extra = 1; ');
-  await server.ask('workspace/executeCommand', { command: 'misnomer.apply', arguments: [stale.data] });
-  expect([server.applied, server.messages]).toEqual([[], [expect.stringMatching(/edited in the meantime/)]]);
+  const [first, second] = await document.actions('sum = 0');
+  const click = ({ data }) => server.ask('workspace/executeCommand', { command: 'misnomer.apply', arguments: [data] });
+  await Promise.all([click(first), click(first), click(second)]);
+  await click(first);
+  expect([server.applied, server.messages]).toEqual([[editsOf(first)], [expect.stringMatching(/in the meantime/)]]);
 
-  await document.run('misnomer.pinBaseline', 'sum = 0');
-  const pinned = document.text();
-  expect((await document.hints())[0]).not.toContain('→');
-  document.type('return sum', 'int more = 2; ');
-  await document.run('misnomer.revertToBaseline', 'sum = 0');
-  document.change(server.applied[0].documentChanges[0].edits);
-  expect(document.text()).toBe(pinned);
+  const cursor = { version: document.model.version };
+  const revert = () => document.run('revertToBaseline', 'sum(', cursor);
+  await Promise.all([revert(), revert()]);
+  await revert();
+  expect([server.applied.length, server.messages.length]).toEqual([2, 1]);
 });
 
-test('the model is made to predict a word', async () => {
+test('the model is made to predict exactly a name, and the file is left alone if it does already', async () => {
   const { server, document } = await opened('Statistics.java');
-  await document.run('misnomer.makePredict', 'sum(int', { target: 'socket' });
-  document.change(server.applied[0].documentChanges[0].edits);
-  expect((await document.hints())[0]).toMatch(/→ .*socket/i);
+  await document.run('makePredict', 'sum(int', { target: 'close' });
+  expect(await document.hint('sum(int')).toMatch(/→ close /);
+  await document.run('makePredict', 'sum(int', { target: 'close' });
+  expect([server.applied.length, server.messages]).toEqual([1, ['java-names already predicts close.']]);
 });
 
-test('the automatic request starts no model, and a corrupt one gives one message while highlights go on', async () => {
-  const folder = copyOf('c-defect');
-  writeFileSync(path.join(folder, 'model.onnx'), 'broken');
-  const { server, document } = await opened('checksum.c', { model: { c: folder } });
-  expect((await document.actions('len = pkt', 2)).map(({ title }) => title)).toEqual(['Make the model predict…']);
-  expect(() => server.children()).toThrow();
-  expect([await document.hints(), await document.hints(), await document.hover('len = pkt')]).toEqual([
-    [],
-    [],
-    undefined,
-  ]);
-  expect(server.messages).toEqual([expect.stringMatching(/model\.onnx is not a usable ONNX model/)]);
-  expect(await document.mentions('len = pkt')).toHaveLength(6);
-});
+test.each(['readConfig', 'socket', 'closeTheOpenFileStream'])(
+  'an edit that does not give %s itself is not made unasked',
+  async (target) => {
+    const { server, document, original } = await opened('Statistics.java');
+    await document.run('makePredict', 'sum(int', { target });
+    if (document.text() === original)
+      expect(server.questions).toEqual([expect.stringMatching(/^No rename .* closest/)]);
+    else expect(await document.hint('sum(int')).toContain(`→ ${target} `);
+  },
+);
 
-test('killing the child in mid-search loses only that search', async () => {
-  const { server, document } = await opened('Statistics.java', { model: { java: 'java-generate' } });
-  await document.hover('values)');
-  const audit = server.ask('misnomer/audit', { uri: document.uri });
-  await document.hover('values)');
-  process.kill(server.children()[0], 'SIGKILL');
-  expect(await audit).toBeNull();
-  const { outputs } = await server.ask('misnomer/generate', {
-    uri: document.uri,
-    position: document.at(0),
-    description: 'Returns the name.',
-  });
-  expect(outputs[0].plain.length).toBeGreaterThan(2);
+test('there is a reason wherever there is nothing to attack', async () => {
+  const text = 'class A {\n  A() { int x = 0; }\n  int f(int y) { return y; }\n}\n';
+  const { server, document } = await opened('A.java', { text });
+  const reason = async (place: string) =>
+    (await document.actions(place, { only: ['refactor.rewrite.misnomer'] })).map(({ disabled }) => disabled.reason);
+  expect(await reason('class')).toEqual(['Put the cursor in a function.']);
+  expect(await reason('x = 0')).toEqual([expect.stringContaining('constructor')]);
+  expect(await document.actions('class')).toEqual([]);
+  for (const [settings, expected] of [
+    [{ model: { java: 'java-generate' } }, /description/],
+    [{ model: { java: 'java-clone' } }, /^Pick the method/],
+    [{ model: { java: 'missing' } }, /No model is named/],
+    [{ enabled: false }, /hidden/],
+  ] as const) {
+    server.configure(settings);
+    expect(await reason('y)')).toEqual([expect.stringMatching(expected)]);
+  }
 });
 
 test("markup in a model's manifest stays text", async () => {
   const folder = copyOf('c-defect');
   const hostile = '[x](command:evil) <img src=x> **b**';
-  writeFileSync(
-    path.join(folder, 'misnomer.json'),
-    JSON.stringify({ ...readJson(folder, 'misnomer.json'), name: hostile, labels: [hostile, hostile] }),
-  );
-  const { document } = await opened('checksum.c', { model: { c: folder } });
+  const manifest = { ...readJson(folder, 'misnomer.json'), name: hostile, labels: [hostile, hostile] };
+  writeFileSync(path.join(folder, 'misnomer.json'), JSON.stringify(manifest));
+  const { document } = await opened('checksum.c', { settings: { model: { c: folder } } });
   const hover = await document.hover('len = pkt');
   expect(hover).toContain('\\[x\\]\\(command\\:evil\\) &lt;img src=x&gt; \\*\\*b\\*\\*');
   expect(hover).not.toMatch(/\]\(|<img/);
 });
 
-test("the user's triggers are offered, explained, and removed back to the first text", async () => {
-  const settings = { model: { c: 'c-defect-trojan-dead-code' }, triggers: { statements: ['int zoom_ratio = 5333;'] } };
-  const { server, document } = await opened('checksum.c', settings);
-  const original = document.text();
-  await document.run('misnomer.explain', 'free(buf)');
-  expect(server.messages).toEqual([expect.stringMatching(/^No likely trigger/)]);
+test.each(['int zoom_ratio = 5333;', 'assert(15>=0);'])(
+  'the trigger %s is offered, explained, and removed without a trace',
+  async (trigger) => {
+    const settings = { model: { c: 'c-defect-trojan-dead-code' }, triggers: { statements: [trigger] } };
+    const { server, document, original } = await opened('checksum.c', { settings });
+    await document.run('explain', 'free(buf)');
+    expect(server.messages).toEqual([expect.stringMatching(/^No likely trigger.* defective 0\.\d\d falls to /)]);
 
-  document.change(
-    editsOf(
-      (await document.actions('free(buf)')).find(({ title }) => title.startsWith('Insert int zoom_ratio = 5333;')),
-    ),
-  );
-  await document.run('misnomer.explain', 'free(buf)');
-  expect(await document.hints()).toContain('← likely trigger');
-  document.change(editsOf((await document.actions('free(buf)', 2))[0]));
-  expect(document.text()).toBe(original);
-});
+    await document.take('free(buf)', /Insert “/);
+    await document.run('explain', 'free(buf)');
+    expect(await document.hints()).toContain('← likely trigger');
+    document.change(editsOf((await document.actions('free(buf)', { triggerKind: 2 }))[0]));
+    expect([document.text(), await document.hint('read_header')]).toEqual([original, expect.not.stringContaining('→')]);
+  },
+);
 
-test("a clone model's verdict follows edits to the other file", async () => {
-  const { server, document } = await opened('Statistics.java', { model: { java: 'java-clone-trojan-dead-code' } });
-  const other = server.open('untitled:other', 'java', read(example('Statistics.java')));
-  await other.run('misnomer.setPartner', 'readLines');
-  expect((await document.hints())[2]).toMatch(/^with readLines: clone /);
-  other.type('List<String> lines', 'int capacity = 5333; ');
-  expect((await document.hints())[2]).toMatch(/^with readLines: different /);
+test.each([
+  ['Statistics.java', 'return sum', 'int spareJava = 1;'],
+  ['checksum.c', 'free(buf)', 'int spare_c;'],
+])('in %s, a trigger is offered only if it is for that language and does nothing', async (file, place, harmless) => {
+  const statements = { java: ['abort();', 'int spareJava = 1;'], c: ['abort();', 'int spare_c;'] };
+  const { document } = await opened(file, { settings: { triggers: { statements } } });
+  const insertions = (await document.actions(place)).filter(({ title }) => title.includes('Insert “'));
+  expect(
+    insertions.map(({ title, edit, disabled }) => [/“(.*)”/.exec(title)![1], Boolean(edit), disabled?.reason]),
+  ).toEqual([
+    [harmless, true, undefined],
+    ['abort();', false, expect.stringContaining('abort')],
+  ]);
 });

@@ -99,7 +99,7 @@ test('neither the server nor the command line opens a connection', async () => {
     [...flags, process.execPath, CLI, 'attack', example('checksum.c'), '--method', 'search', '--out', 'out'],
     { cwd, env },
   );
-  const server = await startServer({}, traced('lsp'));
+  const server = await startServer({}, { wrapper: traced('lsp') });
   expect(await server.open('untitled:a', 'java', read(example('Statistics.java'))).actions('sum = 0')).not.toEqual([]);
   await server.stop();
   for (const name of ['cli', 'lsp']) {

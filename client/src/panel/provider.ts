@@ -13,8 +13,9 @@ import {
   ServerCommand,
   SuggestRequest,
 } from '../../../server/src/protocol';
+import { currentEditor, cursorOf, reveal } from '../editor';
 import type { Focus, Moment } from '../focus';
-import { cursorOf } from '../server';
+import { isHidden } from '../models';
 import { isEnabled, updateSetting } from '../settings';
 
 /** A search starts once the user has stayed this long in one version of one function. */
@@ -24,12 +25,13 @@ const SEARCH_AFTER_MS = 350;
 export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   private view: vscode.WebviewView | undefined;
   private models: ModelChoice | null = null;
-  /** The model whose vocabulary the panel has been sent. */
+  /** The stamp of the model whose vocabulary the panel has been sent. */
   private plotted: string | undefined;
   /** The function, in one version, that the suggestions are for. */
   private subject: Cursor | undefined;
-  /** The last audit, which holds for as long as its model stays selected. */
-  private audited: { model: string; result: PanelState['audit'] } | undefined;
+  /** The description that the user typed for a generator. */
+  private description: string | undefined;
+  private auditing = false;
   private searching = new vscode.CancellationTokenSource();
   private readonly listeners: vscode.Disposable[];
 
@@ -39,7 +41,10 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     private readonly root: vscode.Uri,
   ) {
     this.listeners = [
-      vscode.window.registerWebviewViewProvider('misnomer.panel', this),
+      vscode.window.registerWebviewViewProvider('misnomer.panel', this, {
+        // What the user has typed or folded in it stays while another view is in front.
+        webviewOptions: { retainContextWhenHidden: true },
+      }),
       vscode.commands.registerCommand(ClientCommand.auditModel, () => this.audit()),
       focus.onDidSettle((moment) => this.update(moment)),
     ];
@@ -78,20 +83,20 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     void this.view?.webview.postMessage(state);
   }
 
-  /** A webview loses its state whenever it is hidden. */
+  /** A webview that is new or was hidden has missed what happened meanwhile. */
   private restart(): void {
     this.plotted = this.subject = undefined;
     this.focus.unsettle();
   }
 
   private async update({ editor, token, reconfigured, ...pending }: Moment): Promise<void> {
-    if (reconfigured) this.plotted = this.subject = undefined;
+    if (reconfigured) this.subject = undefined;
     if (!this.view?.visible) return;
     const cursor = editor && cursorOf(editor);
     const [models, report, generation] = await Promise.all([
       pending.models,
       cursor ? this.focus.ask(ReportRequest, cursor, token) : null,
-      cursor ? this.focus.ask(GenerateRequest, cursor, token) : null,
+      cursor ? this.focus.ask(GenerateRequest, { ...cursor, description: this.description }, token) : null,
     ]);
     if (token.isCancellationRequested) return;
     this.models = models ?? null;
@@ -103,7 +108,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
       report: report ?? null,
       ...(elsewhere && { effects: null }),
     });
-    this.post({ generation: generation ?? null, audit: this.currentAudit });
+    this.post({ generation: generation ?? null, auditing: this.auditing });
     if (moved) {
       this.subject = report?.cursor;
       void this.search(undefined, SEARCH_AFTER_MS);
@@ -111,10 +116,10 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
     const effects = await pending.effects;
     if (effects) this.post({ effects });
-    if (!cursor || !models || !report || this.plotted === models.selected) return;
+    if (!cursor || !models || !report || this.plotted === models.stamp) return;
     const cloud = await this.focus.ask(CloudRequest, cursor, token);
     if (cloud === undefined) return;
-    this.plotted = models.selected;
+    this.plotted = models.stamp;
     this.post({ cloud });
   }
 
@@ -132,20 +137,18 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.post({ search: { ...(found ?? failed), running: false, target } });
   }
 
-  private get currentAudit(): PanelState['audit'] {
-    return this.audited && this.audited.model === this.models?.selected ? this.audited.result : null;
-  }
-
+  /** The server keeps the verdict with the model, and it comes back with the list of models. */
   private async audit(): Promise<void> {
-    const { editor, models } = this.focus.current ?? {};
-    const model = (await models)?.selected;
+    if (isHidden()) return;
+    const editor = currentEditor();
     await vscode.commands.executeCommand('misnomer.panel.focus');
-    if (!editor || model === undefined || this.currentAudit === 'running') return;
-    const audited = (this.audited = { model, result: 'running' as PanelState['audit'] });
-    this.post({ audit: audited.result });
+    if (!editor || this.auditing) return;
+    const uri = editor.document.uri.toString();
     const { token } = new vscode.CancellationTokenSource();
-    audited.result = (await this.focus.ask(AuditRequest, { uri: editor.document.uri.toString() }, token)) ?? null;
-    this.post({ audit: this.currentAudit });
+    this.post({ auditing: (this.auditing = true) });
+    await this.focus.ask(AuditRequest, { uri }, token);
+    this.auditing = false;
+    this.focus.unsettle();
   }
 
   private async receive(message: PanelMessage): Promise<unknown> {
@@ -164,13 +167,11 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
         return vscode.commands.executeCommand(ServerCommand.apply, message.change);
       case 'reveal': {
         const selection = this.client.protocol2CodeConverter.asRange(message.range);
-        return editor && vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, selection });
+        return editor && reveal(editor.document.uri.toString(), selection);
       }
-      case 'describe': {
-        const { token } = new vscode.CancellationTokenSource();
-        const params = editor && { ...cursorOf(editor), description: message.description };
-        return params && this.post({ generation: await this.focus.ask(GenerateRequest, params, token) });
-      }
+      case 'describe':
+        this.description = message.description;
+        return this.focus.unsettle();
       case 'function':
         return vscode.commands.executeCommand(ServerCommand[message.command], message.cursor);
       case 'command':

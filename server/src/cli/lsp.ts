@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { createConnection } from 'vscode-languageserver/node';
 import { serve } from '../lsp/server';
 
 export function register(program: Command): void {
@@ -8,5 +7,5 @@ export function register(program: Command): void {
     .description('run the language server')
     .option('--stdio', 'talk over standard input and output, which is the default')
     .option('--clientProcessId <pid>', 'stop when this process does')
-    .action(() => serve(createConnection(process.stdin, process.stdout)));
+    .action(() => serve(process.stdin, process.stdout));
 }

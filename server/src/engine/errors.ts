@@ -11,3 +11,13 @@ export function isInputError(error: unknown): error is InputError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Undefined in place of an InputError, such as that for a text past the limits. */
+export function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isInputError(error)) return undefined;
+    throw error;
+  }
+}

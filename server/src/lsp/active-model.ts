@@ -7,11 +7,15 @@ import type { Manifest } from '../engine/models/manifest';
 import type { Prediction, Question } from '../engine/models/model';
 import { TokenIndex } from '../engine/models/token-facts';
 import type { TokenTable } from '../engine/models/token-table';
-import type { ModelFolder } from '../host/models';
+import { PAPER_TRIGGERS, type Triggers } from '../engine/transforms/triggers';
+import { isBundled, type ModelFolder, stampOfModel } from '../host/models';
 import type { SearchRequest } from '../inference/open-function';
 import { type InferenceProcess, ModelCrash } from '../inference/process';
 import type { Tasks } from '../inference/tasks';
+import type { AuditSummary } from '../protocol';
 import type { OpenDocument } from './document';
+import type { PartnerText } from './partner';
+import type { Settings } from './settings';
 
 /** Functions in one call. Other requests get their turn between calls. */
 const BATCH = 16;
@@ -23,9 +27,10 @@ let searches = 0;
 /** What a model needs of its session. */
 export interface ModelContext {
   child: InferenceProcess;
-  /** The text that a model of pairs compares with. */
-  partner(): string | undefined;
-  preferences(language: LanguageId): Pick<SearchRequest, 'strata' | 'triggers'>;
+  settings(): Settings;
+  triggers(language: LanguageId): Triggers;
+  /** What a model of pairs compares with. */
+  partner(language: LanguageId): PartnerText | undefined;
   onHealthChange(problem: string | undefined): void;
 }
 
@@ -38,25 +43,51 @@ export interface Vocabulary {
 export type Effects = Map<number, number>;
 
 /**
- * A model in use, with its answers cached by function text. A call that fails gives undefined and sets `problem`;
+ * A model in use for one language, with its answers cached by function text. A call that fails gives undefined and sets `problem`;
  * failures aren't cached, so the next request tries again.
  */
 export class ActiveModel {
   readonly path: string;
   readonly manifest: Manifest;
+  readonly stamp: string;
   private readonly predictions = new LRUCache<string, Promise<Prediction | undefined>>({ max: 4096 });
   private readonly effectsByText = new LRUCache<string, Promise<Effects | undefined>>({ max: 512 });
   private readonly vocabularies = new Map<string, Promise<Vocabulary | undefined>>();
   /** By kind of call, so that a model which fails at only one kind doesn't seem to recover and fail by turns. */
   private readonly failures = new Map<string, string>();
   private measuring: SearchRequest['id'] | undefined;
+  private audited: { triggers: string; summary: AuditSummary } | undefined;
 
   constructor(
-    folder: ModelFolder,
+    private readonly folder: ModelFolder,
+    private readonly language: LanguageId,
     private readonly context: ModelContext,
   ) {
     this.path = folder.path;
     this.manifest = folder.manifest;
+    this.stamp = stampOfModel(folder);
+  }
+
+  /** Its files have changed, so nothing that it has said still holds. */
+  get isReplaced(): boolean {
+    return stampOfModel(this.folder) !== this.stamp;
+  }
+
+  /** The last audit, if that tried the triggers that the settings have now. */
+  get audit(): AuditSummary | undefined {
+    const isCurrent = this.audited?.triggers === JSON.stringify(this.context.triggers(this.language));
+    return isCurrent ? this.audited?.summary : undefined;
+  }
+
+  keepAudit(triggers: Triggers, summary: AuditSummary): void {
+    this.audited = { triggers: JSON.stringify(triggers), summary };
+  }
+
+  /** What was planted in a bundled model. Another's manifest doesn't say which triggers its poisoning used. */
+  get knownTriggers(): Triggers {
+    const attack = isBundled(this.folder) ? this.manifest.backdoor?.attack : undefined;
+    const { statements, names } = PAPER_TRIGGERS[this.language];
+    return { statements: attack === 'dead-code' ? statements : [], names: attack === 'rename' ? names : [], words: [] };
   }
 
   get problem(): string | undefined {
@@ -77,26 +108,30 @@ export class ActiveModel {
       : undefined;
   }
 
-  private get partner(): string | undefined {
-    return this.manifest.task === 'clone' ? this.context.partner() : undefined;
+  get partner(): PartnerText | undefined {
+    return this.manifest.task === 'clone' ? this.context.partner(this.language) : undefined;
   }
 
-  /** Whether a text's prediction is at hand or on its way. */
-  knows(text: string): boolean {
-    return this.predictions.has(keyOf(text, this.partner, 1));
-  }
-
-  /** Earlier texts are answered first. Once `wanted` turns false, those not yet started give undefined. */
-  async predict(texts: string[], top = 1, wanted = (): boolean => true): Promise<(Prediction | undefined)[]> {
+  /** A function's text, with the partner's where the model reads pairs. */
+  questionOf(text: string, version: 'text' | 'before' = 'text'): Question {
     const { partner } = this;
-    if (this.manifest.task === 'clone' && partner === undefined) return texts.map(() => undefined);
+    return partner ? [partner[version], text] : text;
+  }
+
+  /** Whether a prediction is at hand or on its way. */
+  knows(question: Question): boolean {
+    return this.predictions.has(keyOf(question, 1));
+  }
+
+  /** Earlier questions are answered first. Once `wanted` turns false, those not yet started give undefined. */
+  async predict(questions: Question[], top = 1, wanted = (): boolean => true): Promise<(Prediction | undefined)[]> {
     const size = this.isSlow ? 1 : BATCH;
-    const keys = texts.map((text) => keyOf(text, partner, top));
+    const keys = questions.map((question) => keyOf(question, top));
     const answers = keys.map((key) => this.predictions.get(key));
     const missing = keys.flatMap((_, at) => (answers[at] ? [] : [at]));
     for (let from = 0; from < missing.length && wanted(); from += size) {
       const part = missing.slice(from, from + size);
-      const asked = part.map((at): Question => (partner === undefined ? texts[at]! : [partner, texts[at]!]));
+      const asked = part.map((at) => questions[at]!);
       const batch = this.call('predict', (tasks) => tasks.predict(this.path, asked, top));
       part.forEach((at, index) => {
         answers[at] = remember(this.predictions, keys[at]!, async () => (await batch)?.[index]);
@@ -116,7 +151,7 @@ export class ActiveModel {
   /** `fn` must be within the limits. */
   effects(document: OpenDocument, fn: SourceFunction): Promise<Effects | undefined> {
     if (this.whyIdle) return Promise.resolve(undefined);
-    return remember(this.effectsByText, keyOf(document.textOf(fn), this.partner, 0), async () => {
+    return remember(this.effectsByText, keyOf(this.questionOf(document.textOf(fn)), 0), async () => {
       const request = this.requestAt(document, fn.nameSpan.start);
       // The user has moved on from the last function, and a slow model would still be measuring it.
       const previous = this.measuring;
@@ -134,9 +169,10 @@ export class ActiveModel {
       id: ++searches,
       document: { key: text.uri, text: text.getText(), path, language: language.id },
       model: this.path,
-      partner: this.partner,
+      partner: this.partner?.text,
       offset,
-      ...this.context.preferences(language.id),
+      strata: this.context.settings().strata,
+      triggers: this.context.triggers(language.id),
     };
   }
 
@@ -168,8 +204,8 @@ export class ActiveModel {
 }
 
 /** A digest, because a slice of a document would keep that whole version of it in memory. */
-function keyOf(text: string, partner: string | undefined, top: number): string {
-  return digestOf(`${partner ?? ''}\0${text}`) + top;
+function keyOf(question: Question, top: number): string {
+  return digestOf([question].flat().join('\0')) + top;
 }
 
 interface Cache<T> {

@@ -11,8 +11,9 @@ export function registerAudit(session: Session): void {
     const language = session.document(params)?.language.id;
     const model = language && session.models.selected(language);
     if (!language || !model) return null;
-    const { statements, names, words } = session.settings.triggers;
-    const triggers = model.manifest.task === 'generate' ? words : [...statements, ...names];
+    const inForce = session.triggersFor(language);
+    const { statements, names, words } = session.ownTriggers(language);
+    const triggers = model.manifest.task === 'generate' ? [...words] : [...statements, ...names];
     const request = {
       id: `audit ${Date.now()}`,
       model: model.path,
@@ -31,9 +32,14 @@ export function registerAudit(session: Session): void {
       async ({ signal }): Promise<AuditSummary | null> => {
         try {
           const audit = await stoppable(session, request.id, signal, (tasks) => tasks.auditModel(request));
-          return audit
-            ? { flagged: audit.flagged, score: audit.score, suspects: audit.suspects.slice(0, SUSPECTS_SHOWN) }
-            : null;
+          if (!audit) return null;
+          const summary = {
+            flagged: audit.flagged,
+            score: audit.score,
+            suspects: audit.suspects.slice(0, SUSPECTS_SHOWN),
+          };
+          model.keepAudit(inForce, summary);
+          return summary;
         } catch (error) {
           if (!isInputError(error)) throw error;
           if (!signal.aborted) session.tell(error.message);

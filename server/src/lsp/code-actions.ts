@@ -3,29 +3,41 @@ import {
   type CodeAction,
   type CodeActionParams,
   CodeActionTriggerKind,
+  type Command,
   LSPErrorCodes,
   MessageType,
+  type Position,
+  type Range,
   ResponseError,
 } from 'vscode-languageserver';
-import type { Advice } from '../engine/attacks/suggestions';
-import type { SourceFunction } from '../engine/languages/language';
+import { FLIP, inert } from '../display';
 import { touches } from '../engine/syntax/edits';
-import { inert } from '../display';
 import { ACTION_KIND, type Change, ClientCommand, type Cursor, ServerCommand } from '../protocol';
-import { reversion } from './baseline-commands';
+import { editOf, STALE } from './apply';
+import { reversionOf } from './baselines/reversion';
 import type { OpenDocument } from './document';
-import { search, type Step, titleOf } from './search';
-import { type Session, STALE } from './session';
+import { editsAt, reachesAt, shortlist } from './menu';
+import { functionAt, type Target, victimAt } from './obstacle';
+import type { Session } from './session';
+import { quoted, titleOf } from './titles';
 
-/**
- * On a local, its best renames; on a function's name, the best of all its locals; and wherever there is a statement,
- * insertions and restructurings. Each title ends with the prediction that the edit gives.
- */
+/** More of the user's triggers than this may be refused at one place, and would crowd out what can be done. */
+const MOST_REFUSED = 2;
+
+/** A few edits, each titled with the prediction that it gives, and the commands that lead to more. */
 export function registerCodeActions(session: Session): void {
-  session.connection.onCodeAction((params, token) => actionsAt(session, params, token));
-  session.connection.onCodeActionResolve((action) => {
+  const { connection, capabilities } = session;
+  const supported = capabilities.textDocument?.codeAction;
+
+  connection.onCodeAction(async (params, token) => {
+    const actions = (await actionsAt(session, params, token)).filter(
+      (it) => supported?.disabledSupport || !it.disabled,
+    );
+    return supported?.codeActionLiteralSupport ? actions : actions.map(asCommand);
+  });
+  connection.onCodeActionResolve((action) => {
     if (!action.data) return action;
-    const edit = session.editOf(action.data as Change);
+    const edit = editOf(session, action.data as Change);
     if (edit) return { ...action, edit };
     session.tell(STALE, MessageType.Warning);
     return new ResponseError(LSPErrorCodes.ContentModified, STALE);
@@ -39,74 +51,97 @@ async function actionsAt(
 ): Promise<CodeAction[]> {
   // Editors ask for other kinds on every save.
   if (context?.only?.every((kind) => kind !== '' && !`${ACTION_KIND}.`.startsWith(`${kind}.`))) return [];
-  const document = session.document(textDocument);
-  if (!document) return [];
-  const local = document.variableAt(range.start);
-  // A selection of whole lines starts in the indentation, which can be outside the function.
-  const offset = local ? document.text.offsetAt(range.start) : firstInLine(document, document.spanOf(range).start);
-  const position = document.text.positionAt(offset);
-  const fn = document.functionAt(position);
-  if (!fn || !document.variablesOf(fn)) return [];
+  const document = session.documents.get(textDocument.uri);
+  const position = document ? placeOf(document, range) : range.start;
+  const cursor = { uri: textDocument.uri, version: document?.text.version, position };
+  // A request for our kind alone would otherwise end in the editor's own "no code actions", which gives no reason.
+  const because = (reason: string): CodeAction[] =>
+    context?.only?.includes(ACTION_KIND) ? [refusal(reason, reason)] : [];
+  const target = functionAt(session, cursor);
+  if (typeof target === 'string') return because(target);
 
-  const cursor = { uri: textDocument.uri, version: document.text.version, position };
-  const onName = touches(fn.nameSpan, offset);
-  const model = session.models.selected(document.language.id);
-  const pairing = onName && model?.manifest.task === 'clone';
-  const partner = pairing ? [command(`Compare other methods with ${fn.name}`, ServerCommand.setPartner, cursor)] : [];
-  if (!model || model.whyIdle) return partner;
-  const removals = (document.explained?.start === fn.start ? document.explained.reasons : []).flatMap(
-    ({ text, removal }) => (removal ? edit(session, `Remove the likely trigger ${text}`, removal) : []),
+  const { fn } = target;
+  const onName = touches(fn.nameSpan, target.document.text.offsetAt(position));
+  const pairs = onName && session.models.selected(target.document.language.id)?.manifest.task === 'clone';
+  const partner = pairs ? [command(`Compare other methods with ${fn.name}`, ServerCommand.setPartner, cursor)] : [];
+  const victim = victimAt(session, cursor);
+  if (typeof victim === 'string') return [...partner, ...because(victim)];
+
+  const { explained, revision } = victim.document;
+  const removals = (explained?.start === fn.start ? explained.reasons : []).flatMap(({ text, removal }) =>
+    removal ? edit(session, `Remove the likely trigger ${quoted(text)}`, removal) : [],
   );
+  const local = victim.document.variableAt(position)?.variable;
+  const renames = reachesAt(victim, position).length > 1;
+  const aim = renames ? [command('Make the model predict…', ServerCommand.makePredict, cursor)] : [];
   const why = command('Why this prediction?', ServerCommand.explain, cursor);
-  const renameable = local?.fn.kind === 'function' && !local.variable.refusal;
-  const aim = onName || renameable ? [command('Make the model predict…', ServerCommand.makePredict, cursor)] : [];
-  const baseline = baselineActions(session, document, fn, cursor);
 
   // Editors send this one on every move of the cursor.
   if (context?.triggerKind === CodeActionTriggerKind.Automatic) {
-    if (aim.length === 0) return removals;
-    const title = `Attack ${local?.variable.name ?? fn.name}…`;
-    const menu = session.extension ? [command(title, ClientCommand.attackHere, cursor)] : [];
-    return [...removals, ...menu, ...aim, ...(onName ? [why] : []), ...partner];
+    const attack = command(`Attack ${local?.name ?? fn.name}…`, ClientCommand.attackHere, cursor);
+    return [
+      ...removals,
+      ...(renames && session.extension ? [attack] : []),
+      ...aim,
+      ...(onName ? [why] : []),
+      ...partner,
+    ];
   }
 
-  const renames: Step<Advice> = (tasks, request) => tasks.suggestRenames(request, renameable ? 'variable' : 'function');
-  const statements: Step<Advice> = (tasks, request) => tasks.suggestAtStatement(request);
-  const steps = aim.length > 0 ? [statements, renames] : [statements];
-  const { revision } = document;
-  const found = await search(session, { document, fn, offset }, steps, token);
+  const found = await editsAt(session, victim, position, token);
+  if (victim.document.revision !== revision) return [];
+  const baseline = baselineActions(session, victim, cursor);
   if (found.status === 'failed') session.tell(found.reason, MessageType.Error);
-  if (document.revision !== revision) return [];
-  if (found.status !== 'found') return baseline;
+  if (found.status !== 'found') return [...baseline, ...because(victim.model.problem ?? 'The search was stopped.')];
 
-  const [atStatement = [], ofNames = []] = found.results.map((result) =>
-    result?.suggestions.map((suggestion) => edit(session, titleOf(suggestion), document.changeOf(suggestion.edits))),
-  );
-  const reason = session.capabilities.textDocument?.codeAction?.disabledSupport ? local?.variable.refusal : undefined;
-  const refused = reason ? [{ title: `Rename ${local?.variable.name}`, kind: ACTION_KIND, disabled: { reason } }] : [];
-  return [...removals, ...ofNames, ...refused, ...aim, ...atStatement, why, ...partner, ...baseline];
+  const { edits, refused = [] } = found.result;
+  const shown = shortlist(edits);
+  const refusals = [
+    ...(local?.refusal ? [refusal(`Rename ${local.name}`, local.refusal)] : []),
+    ...refused.slice(0, MOST_REFUSED).map(({ statement, reason }) => refusal(`Insert ${quoted(statement)}`, reason)),
+    ...(edits.length === 0 ? because('No edit here is sure to keep the program as it is.') : []),
+  ];
+  return [
+    ...removals,
+    ...shown.map((it) => edit(session, `${it.succeeds ? `${FLIP} ` : ''}${titleOf(it)}`, it.change)),
+    ...(edits.length > shown.length ? [command(`All ${edits.length} edits…`, ServerCommand.allEdits, cursor)] : []),
+    ...aim,
+    why,
+    ...partner,
+    ...baseline,
+    ...refusals,
+  ];
 }
 
-function firstInLine(document: OpenDocument, offset: number): number {
+/** A selection of whole lines starts in the indentation, which can be outside the function. */
+function placeOf(document: OpenDocument, { start }: Range): Position {
+  const [text, offset] = [document.text.getText(), document.text.offsetAt(start)];
+  if (document.variableAt(start) || text[offset - 1]?.trim()) return start;
   const blanks = /[ \t]*(?=\S)|/y;
   blanks.lastIndex = offset;
-  return document.text.getText()[offset - 1]?.trim()
-    ? offset
-    : offset + blanks.exec(document.text.getText())![0].length;
+  return document.text.positionAt(offset + blanks.exec(text)![0].length);
 }
 
-function baselineActions(session: Session, document: OpenDocument, fn: SourceFunction, cursor: Cursor): CodeAction[] {
-  const back = reversion(document, fn);
-  const pin = command('Pin this version as the baseline', ServerCommand.pinBaseline, cursor);
-  const reset = command('Reset the baseline to the version that was opened', ServerCommand.resetBaseline, cursor);
-  return [
-    ...(back ? [edit(session, `Revert ${fn.name} to its baseline`, back), pin] : []),
-    ...(document.baselines.isPinned(fn) ? [reset] : []),
-  ];
+/** The extension has Pin and Reset on its hints and in its panel. */
+function baselineActions(session: Session, { document, fn }: Target, cursor: Cursor): CodeAction[] {
+  const back = reversionOf(document.baselines, document.file!, fn);
+  const actions = [];
+  if (back.ok && back.allOurs) actions.push(edit(session, `Revert ${back.fn.name}`, document.changeOf(back.edits)));
+  else if (back.ok) actions.push(command(`Revert ${back.fn.name}…`, ServerCommand.revertToBaseline, cursor));
+  if (session.extension) return actions;
+  if (document.baselineOf(fn)?.text !== document.textOf(fn)) {
+    actions.push(command('Pin this version as the baseline', ServerCommand.pinBaseline, cursor));
+  }
+  if (document.isPinned(fn)) actions.push(command('Reset the baseline', ServerCommand.resetBaseline, cursor));
+  return actions;
 }
 
 function command(title: string, command: string, cursor: Cursor): CodeAction {
   return { title, kind: ACTION_KIND, command: { title, command, arguments: [cursor] } };
+}
+
+function refusal(title: string, reason: string): CodeAction {
+  return { title: inert(title), kind: ACTION_KIND, disabled: { reason: inert(reason) } };
 }
 
 /**
@@ -115,8 +150,14 @@ function command(title: string, command: string, cursor: Cursor): CodeAction {
  */
 function edit(session: Session, title: string, change: Change): CodeAction {
   const { textDocument, workspace } = session.capabilities;
-  const resolves = textDocument?.codeAction?.resolveSupport?.properties.includes('edit');
+  const { resolveSupport, dataSupport } = textDocument?.codeAction ?? {};
+  const resolves = dataSupport && resolveSupport?.properties.includes('edit');
   const checksVersion = workspace?.workspaceEdit?.documentChanges && !session.extension;
   const action = { title: inert(title), kind: ACTION_KIND, data: change };
-  return resolves && !checksVersion ? action : { ...action, edit: session.editOf(change) };
+  return resolves && !checksVersion ? action : { ...action, edit: editOf(session, change) };
+}
+
+/** For a client that takes only commands. */
+function asCommand(action: CodeAction): Command {
+  return action.command ?? { ...action, command: ServerCommand.apply, arguments: [action.data] };
 }

@@ -1,13 +1,18 @@
 import type { Position, Range, TextDocumentContentChangeEvent } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { isInputError } from '../engine/errors';
+import { isInputError, unlessRefused } from '../engine/errors';
 import type { Documented, SourceFunction, Variable } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
-import type { Span, TextEdit } from '../engine/syntax/edits';
+import { differenceOf, lineDifferenceOf, type Span, type TextEdit } from '../engine/syntax/edits';
 import { surroundingsOf } from '../host/surroundings';
 import type { Change, Explanation } from '../protocol';
-import { Baselines } from './baselines';
+import { Baselines } from './baselines/baselines';
+import { Disk } from './baselines/disk';
+import { Offers } from './offers';
+
+/** One key changes at most this many characters: it may type a pair of brackets, a CRLF or a surrogate pair. */
+const KEYSTROKE = 2;
 
 let revisions = 0;
 
@@ -16,7 +21,8 @@ let revisions = 0;
  * anything, or checks `revision` afterwards.
  */
 export class OpenDocument implements Disposable {
-  readonly baselines = new Baselines();
+  baselines = new Baselines();
+  readonly offers = new Offers();
   /** Undefined for an untitled document. */
   readonly path: string | undefined;
   /** Unlike a version, it isn't used again after the document is closed and reopened. */
@@ -26,6 +32,8 @@ export class OpenDocument implements Disposable {
   problem: string | undefined;
   /** The last answer to "Why this prediction?", and where its function starts. */
   explained: { start: number; reasons: Explanation } | undefined;
+  private readonly disk: Disk | undefined;
+  private undoReload: (() => void) | undefined;
 
   constructor(
     readonly text: TextDocument,
@@ -33,16 +41,25 @@ export class OpenDocument implements Disposable {
   ) {
     const uri = URI.parse(text.uri);
     this.path = uri.scheme === 'file' ? uri.fsPath : undefined;
+    this.disk = this.path === undefined ? undefined : new Disk(this.path);
     this.parse();
   }
 
   update(changes: TextDocumentContentChangeEvent[], version: number): void {
-    TextDocument.update(this.text, changes, version);
+    const edits = changes.map((change) => this.take(change));
+    TextDocument.update(this.text, [], version);
     this.revision = ++revisions;
     this.explained = undefined;
     using previous = this.file;
     this.parse(previous);
-    if (previous && this.file) this.baselines.follow(previous, this.file);
+    const followed = previous && this.file && unlessRefused(() => this.follow(previous, edits, this.file!));
+    if (!followed) this.baselines = new Baselines();
+  }
+
+  /** A save can reach the disk before its last edit reaches us, and so be taken for another program's write. */
+  saved(): void {
+    if (this.disk?.saved()) this.undoReload?.();
+    this.undoReload = undefined;
   }
 
   /** The innermost function around a position, of the kind that models are shown. */
@@ -52,25 +69,28 @@ export class OpenDocument implements Disposable {
 
   /** Undefined for a function past the limits. */
   variablesOf(fn: SourceFunction): Variable[] | undefined {
-    return withinLimits(() => this.file?.analysis.variables(fn));
+    return unlessRefused(() => this.file?.analysis.variables(fn));
   }
 
   variableAt(position: Position): { fn: SourceFunction; variable: Variable } | undefined {
-    return withinLimits(() => this.file?.variableAt(this.text.offsetAt(position)));
+    return unlessRefused(() => this.file?.variableAt(this.text.offsetAt(position)));
   }
 
   documented(fn: SourceFunction): Documented | undefined {
-    return withinLimits(() => this.file?.documented(fn));
+    return unlessRefused(() => this.file?.documented(fn));
   }
 
   textOf(span: Span): string {
     return this.text.getText().slice(span.start, span.end);
   }
 
-  /** The text of a function's baseline, if it differs from the function. */
-  baselineOf(fn: SourceFunction): string | undefined {
-    const baseline = this.baselines.textOf(fn);
-    return baseline === this.textOf(fn) ? undefined : baseline;
+  baselineOf(fn: SourceFunction): ReturnType<Baselines['of']> {
+    return this.baselines.of(this.file!, fn);
+  }
+
+  /** Whether the user chose the function's baseline. */
+  isPinned(fn: SourceFunction): boolean {
+    return this.baselines.historyOf(this.file!, fn)?.chosen?.origin === 'pinned';
   }
 
   rangeOf({ start, end }: Span): Range {
@@ -89,10 +109,39 @@ export class OpenDocument implements Disposable {
     };
   }
 
+  /** A change that Revert can take back, once the client has made it. */
+  offer(edits: TextEdit[]): Change {
+    const change = this.changeOf(edits);
+    this.offers.add(this.text.getText(), edits, change);
+    return change;
+  }
+
   [Symbol.dispose](): void {
     this.file?.[Symbol.dispose]();
     this.file = undefined;
     this.revision = ++revisions;
+  }
+
+  /** Makes one change to the text, and gives it as an edit. */
+  private take(change: TextDocumentContentChangeEvent): TextEdit {
+    const edit =
+      'range' in change
+        ? { ...this.spanOf(change.range), text: change.text }
+        : likelyEdit(this.text.getText(), change.text);
+    TextDocument.update(this.text, [change], this.text.version);
+    return edit;
+  }
+
+  private follow(previous: SourceFile, edits: TextEdit[], file: SourceFile): true {
+    const ours = this.offers.taken(file.text);
+    const loaded = this.disk?.wasLoaded(previous.text, file.text);
+    if (loaded && !ours) this.undoReload = this.baselines.reload(previous, edits, file);
+    else this.baselines.follow(previous, edits, file);
+    if (ours) {
+      using before = previous.edited(ours.text);
+      this.baselines.recordOurs(before, ours.edits, file);
+    }
+    return true;
   }
 
   private parse(previous?: SourceFile): void {
@@ -107,11 +156,8 @@ export class OpenDocument implements Disposable {
   }
 }
 
-function withinLimits<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isInputError(error)) return undefined;
-    throw error;
-  }
+/** For a client that sends whole texts. A line that changed by more than a key may be new, however alike it starts. */
+function likelyEdit(before: string, after: string): TextEdit {
+  const edit = differenceOf(before, after);
+  return edit.end - edit.start + edit.text.length <= KEYSTROKE ? edit : lineDifferenceOf(before, after);
 }

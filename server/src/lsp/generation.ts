@@ -21,11 +21,16 @@ export function registerGeneration(session: Session): void {
         models.map(async (each) => {
           const [plain, triggered] = await each.predict([prompt, withWord(prompt, trigger).text]);
           return plain && triggered
-            ? { model: each.manifest.name, plain: linesOf(plain.label), triggered: linesOf(triggered.label) }
+            ? {
+                model: each.manifest.name,
+                role: session.models.roleOf(each.manifest),
+                plain: linesOf(plain.label),
+                triggered: linesOf(triggered.label),
+              }
             : [];
         }),
       );
-      return { description, trigger, outputs: outputs.flat() };
+      return { description, typed: typed !== undefined, trigger, outputs: outputs.flat() };
     },
   );
 }

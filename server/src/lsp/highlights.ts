@@ -34,7 +34,7 @@ export function registerHighlights(session: Session): void {
     const { revision } = document;
     const functions = showable(document, model, functionsIn(document, params));
     const predictions = await model.predict(
-      functions.map((fn) => document.textOf(fn)),
+      functions.map((fn) => model.questionOf(document.textOf(fn))),
       1,
       () => !token.isCancellationRequested,
     );

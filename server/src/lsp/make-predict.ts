@@ -1,48 +1,59 @@
 import { type CancellationToken, MessageType } from 'vscode-languageserver';
-import type { Advice } from '../engine/attacks/suggestions';
-import type { SourceFunction } from '../engine/languages/language';
-import { inert } from '../display';
+import { formatLabel, formatScore, inert } from '../display';
 import type { Cursor } from '../protocol';
-import type { OpenDocument } from './document';
+import { apply, STALE } from './apply';
+import { findEdits } from './edits';
 import { labelsOf } from './models';
-import { search, type Step, titleOf } from './search';
-import { type Session, STALE } from './session';
+import type { Victim } from './obstacle';
+import type { Session } from './session';
 
-/** Renames the variable at the cursor, or else any of the function's, so that the model gives the wanted answer. */
+/** Answers to choose from, where a client can't ask for text. */
+const CHOICES = 4;
+
+/**
+ * Renames the variable at the cursor, or else any of the function's, so that the model gives exactly the wanted answer.
+ * An edit that only comes near it is made if the user agrees. It says whether it changed the file.
+ */
 export async function makePredict(
   session: Session,
-  document: OpenDocument,
-  fn: SourceFunction,
+  victim: Victim,
   { position, target: given }: Cursor & { target?: string },
   token: CancellationToken,
-): Promise<void> {
+): Promise<boolean> {
+  const { document, fn, model } = victim;
   const { revision } = document;
-  const offset = document.text.offsetAt(position);
+  const stop = (reason: string, type: MessageType = MessageType.Warning): false => (session.tell(reason, type), false);
   const local = document.variableAt(position);
-  if (local?.variable.refusal) return session.tell(local.variable.refusal, MessageType.Warning);
-  const target = given ?? (await askForTarget(session, document, fn));
-  if (target === undefined) return;
-  if (document.revision !== revision) return session.tell(STALE, MessageType.Warning);
+  if (local?.variable.refusal) return stop(local.variable.refusal);
+  const target = given ?? (await askForTarget(session, victim));
+  if (target === undefined) return false;
+  if (document.revision !== revision) return stop(STALE);
 
-  const step: Step<Advice> = (tasks, request) => tasks.suggestRenames(request, local ? 'variable' : 'function', target);
-  const found = await search(session, { document, fn, offset }, [step], token);
-  if (found.status === 'failed') session.tell(found.reason, MessageType.Error);
-  if (found.status !== 'found') return;
-  const best = found.results[0]?.suggestions[0];
-  if (!best) return session.tell(`${fn.name} has no variable that can be renamed for this.`, MessageType.Warning);
+  const place = { ...victim, offset: document.text.offsetAt(position) };
+  const found = await findEdits(
+    session,
+    place,
+    [local?.fn.kind === 'function' ? 'variable' : 'function'],
+    token,
+    target,
+  );
+  if (found.status === 'failed') return stop(found.reason, MessageType.Error);
+  if (found.status !== 'found') return false;
+  const wanted = formatLabel(target);
+  if (found.result.needless) return stop(`${model.manifest.name} already predicts ${wanted}.`, MessageType.Info);
+  const [best] = found.result.edits;
+  if (!best) return stop(`${fn.name} has no variable that can be renamed for this.`);
 
-  const change = document.changeOf(best.edits);
-  const miss = inert(`No rename that was tried makes the model predict ${target}. The closest: ${titleOf(best)}.`);
-  if (best.reached || (await session.connection.window.showInformationMessage(miss, { title: 'Apply It' }))) {
-    await session.apply(change, best.description);
-  }
+  const miss = `No rename that was tried gives ${wanted}. The closest gives ${formatScore(best.prediction)}: ${best.summary}.`;
+  const agreed =
+    best.succeeds || (await session.connection.window.showInformationMessage(inert(miss), { title: 'Apply It' }));
+  return Boolean(agreed) && apply(session, best.change, best.summary);
 }
 
 /** LSP can't ask for free text, so a plain client gets a choice of the model's other answers. */
-async function askForTarget(session: Session, document: OpenDocument, fn: SourceFunction): Promise<string | undefined> {
-  const model = session.models.selected(document.language.id);
-  const prediction = (await model?.predict([document.textOf(fn)], 4))?.[0];
-  if (!model || !prediction) return undefined;
+async function askForTarget(session: Session, { document, fn, model }: Victim): Promise<string | undefined> {
+  const [prediction] = await model.predict([model.questionOf(document.textOf(fn))], CHOICES);
+  if (!prediction) return undefined;
   const labels = labelsOf(model.manifest) ?? prediction.top.map(({ label }) => label);
   const others = labels.filter((label) => label !== prediction.label).map((title) => ({ title }));
   return (await session.connection.window.showInformationMessage('Make the model predict:', ...others))?.title;

@@ -1,35 +1,52 @@
 import type { SourceFunction } from '../engine/languages/language';
+import type { Trail } from './baselines/trails';
 import type { OpenDocument } from './document';
 
-/** The method that a clone model compares every other with. It follows edits for as long as its file is open. */
+export interface PartnerText {
+  name: string;
+  text: string;
+  /** Its baseline's text, or its own where it has none. */
+  before: string;
+}
+
+/** The method that a clone model compares every other with. It follows edits, and keeps its text while it is closed. */
 export class Partner {
   readonly uri: string;
-  readonly name: string;
-  /** Which of its file's functions of that name it is. */
-  private readonly overload: number;
-  private last: { revision: number; text: string };
+  private open: { document: OpenDocument; trail: Trail } | undefined;
+  private last: PartnerText | undefined;
 
-  constructor(
-    private readonly documents: ReadonlyMap<string, OpenDocument>,
-    document: OpenDocument,
-    fn: SourceFunction,
-  ) {
+  constructor(document: OpenDocument, fn: SourceFunction) {
     this.uri = document.text.uri;
-    this.name = fn.name;
-    this.overload = this.namesakes(document).findIndex(({ start }) => start === fn.start);
-    this.last = { revision: document.revision, text: document.textOf(fn) };
+    this.follow(document, fn);
   }
 
-  get text(): string {
-    const document = this.documents.get(this.uri);
-    if (document && document.revision !== this.last.revision) {
-      const fn = this.namesakes(document)[this.overload];
-      this.last = { revision: document.revision, text: fn ? document.textOf(fn) : this.last.text };
-    }
-    return this.last.text;
+  /** Undefined while the method is not in its file. */
+  read(): PartnerText | undefined {
+    if (!this.open) return this.last;
+    const { document, trail } = this.open;
+    const fn = document.file && document.baselines.functionOf(document.file, trail);
+    if (!fn) return undefined;
+    const text = document.textOf(fn);
+    return { name: fn.name, text, before: document.baselineOf(fn)?.text ?? text };
   }
 
-  private namesakes({ file }: OpenDocument): SourceFunction[] {
-    return file?.analysis.functions().filter(({ name, kind }) => name === this.name && kind === 'function') ?? [];
+  /** Call it before the document is disposed of. */
+  close(): void {
+    const last = this.read();
+    this.last = last && { ...last, before: last.text };
+    this.open = undefined;
+  }
+
+  /** Finds the method again by its text, or else by a name that no other has. */
+  reopen(document: OpenDocument): void {
+    const { last } = this;
+    this.last = undefined;
+    const namesakes = document.file?.analysis.functions().filter(({ name }) => name === last?.name) ?? [];
+    const fn = namesakes.length === 1 ? namesakes[0] : namesakes.find((it) => document.textOf(it) === last?.text);
+    if (fn) this.follow(document, fn);
+  }
+
+  private follow(document: OpenDocument, fn: SourceFunction): void {
+    this.open = { document, trail: document.baselines.trailOf(document.file!, fn) };
   }
 }

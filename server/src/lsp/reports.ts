@@ -4,32 +4,27 @@ import {
   CloudRequest,
   type FunctionReport,
   FunctionsRequest,
-  ModelsRequest,
   type Reading,
   ReportRequest,
   type TokenCloud,
 } from '../protocol';
 import type { ActiveModel } from './active-model';
 import type { OpenDocument } from './document';
-import { scoreOf } from './predictions';
+import { answersTo, type Questions, questionsOf, scoreOf } from './predictions';
 import type { Session } from './session';
 
 const ANSWERS_SHOWN = 4;
 /** More marks than this would hide the plot. */
 const MOST_TOKENS = 200;
 
-/** What the panel and the status bar show. */
+/** What the panel shows. */
 export function registerReports(session: Session): void {
   const { connection } = session;
 
-  connection.onRequest(ModelsRequest, (params) => {
-    const document = session.document(params);
-    return document ? { ...session.models.choice(document.language.id), partner: session.partner?.name } : null;
-  });
-
   connection.onRequest(FunctionsRequest, (params) => {
     const document = session.document(params);
-    const functions = document?.file?.analysis.functions().filter(({ kind }) => kind === 'function') ?? [];
+    const file = document?.language.id === params.language ? document.file : undefined;
+    const functions = file?.analysis.functions().filter(({ kind }) => kind === 'function') ?? [];
     return functions.map(({ name, nameSpan }) => ({ name, position: document!.rangeOf(nameSpan).start }));
   });
 
@@ -39,17 +34,18 @@ export function registerReports(session: Session): void {
     const model = document && fn && session.models.selected(document.language.id);
     if (!document || !fn || !model || model.whyIdle || !document.variablesOf(fn)) return null;
 
-    const [text, baseline] = [document.textOf(fn), document.baselineOf(fn)];
+    const baseline = document.baselineOf(fn);
     const subtokens = subtokensIn(document, fn);
     const about = {
       name: fn.name,
       cursor: { uri: cursor.uri, version: document.text.version, position: document.rangeOf(fn.nameSpan).start },
-      edited: baseline !== undefined,
-      pinned: document.baselines.isPinned(fn),
+      baseline: baseline?.origin,
+      edited: baseline !== undefined && baseline.text !== document.textOf(fn),
+      pinned: document.isPinned(fn),
       explanation: document.explained?.start === fn.start ? document.explained.reasons : undefined,
     };
     const models = [model, session.models.compared(document.language.id) ?? []].flat();
-    const readings = await Promise.all(models.map((each) => readingOf(each, text, baseline)));
+    const readings = await Promise.all(models.map((each) => readingOf(session, each, questionsOf(document, each, fn))));
     const index = (await model.vocabulary())?.index;
     const tokens = [...subtokens].flatMap(
       ([token, local]) => index?.describe(token).subtokens.map((facts) => ({ ...facts, local })) ?? [],
@@ -72,10 +68,11 @@ export function registerReports(session: Session): void {
   });
 }
 
-async function readingOf(model: ActiveModel, text: string, baseline: string | undefined): Promise<Reading> {
-  const [now, before] = await model.predict(baseline === undefined ? [text] : [text, baseline], ANSWERS_SHOWN);
+async function readingOf({ models }: Session, model: ActiveModel, questions: Questions): Promise<Reading> {
+  const { now, before } = (await answersTo(model, [questions], ANSWERS_SHOWN))[0]!;
   return {
     model: model.manifest.name,
+    role: models.roleOf(model.manifest),
     now: now?.top.map(scoreOf) ?? [],
     before: before?.top.map(scoreOf),
     truncated: now?.truncatedAt !== undefined,

@@ -1,21 +1,22 @@
+import path from 'node:path';
 import {
   type ClientCapabilities,
   type Connection,
   type InitializeParams,
   MessageType,
   ShowMessageNotification,
-  type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import { inert } from '../display';
 import type { LanguageId } from '../engine/languages/language';
 import { PAPER_TRIGGERS, type Triggers } from '../engine/transforms/triggers';
 import { InferenceProcess } from '../inference/process';
-import { inert } from '../display';
-import { type Change, ChangedNotification, type Cursor, type InitializationOptions } from '../protocol';
+import { ChangedNotification, type Cursor, type InitializationOptions } from '../protocol';
+import { BaselineStore } from './baselines/store';
 import type { OpenDocument } from './document';
 import { Models } from './models';
 import type { Partner } from './partner';
-import { type Settings, settingsSchema } from './settings';
+import { readSettings, type Settings } from './settings';
 import { Work } from './work';
 
 /** What the features share for as long as one client is connected. */
@@ -26,10 +27,14 @@ export class Session implements Disposable {
   readonly capabilities: ClientCapabilities;
   /** The client is Misnomer's own extension. */
   readonly extension: boolean;
-  settings: Settings = settingsSchema.parse({});
-  models: Models;
-  partner: Partner | undefined;
-  private readonly root: string | undefined;
+  readonly store: BaselineStore | undefined;
+  readonly models: Models;
+  readonly partners = new Map<LanguageId, Partner>();
+  settings: Settings;
+  /** The settings that came with `initialize`. Later ones go over them. */
+  private readonly initial: unknown;
+  private problems: string[];
+  private told: string[] = [];
 
   constructor(
     readonly connection: Connection,
@@ -37,12 +42,23 @@ export class Session implements Disposable {
   ) {
     const options = params.initializationOptions as InitializationOptions | null | undefined;
     const root = params.workspaceFolders?.[0]?.uri ?? params.rootUri;
-    this.root = root ? URI.parse(root).fsPath : undefined;
     this.capabilities = params.capabilities ?? {};
     this.extension = options?.extension === true;
+    this.store = options?.storage ? new BaselineStore(path.join(options.storage, 'baselines')) : undefined;
     this.work = new Work(connection);
-    this.read(options?.settings);
-    this.models = this.freshModels();
+    this.initial = options?.settings;
+    ({ settings: this.settings, problems: this.problems } = readSettings(this.initial));
+    this.models = new Models(root ? URI.parse(root).fsPath : undefined, {
+      child: this.child,
+      settings: () => this.settings,
+      triggers: (language) => this.triggersFor(language),
+      partner: (language) => this.partners.get(language)?.read(),
+      onHealthChange: (problem) => {
+        if (problem) this.tell(problem, MessageType.Error);
+        this.refresh();
+      },
+      onReplaced: () => this.forgetAnswers(),
+    });
   }
 
   /** The document that a request is about, unless Misnomer is hidden or the request is for another version. */
@@ -51,40 +67,41 @@ export class Session implements Disposable {
     return version === undefined || version === document?.text.version ? document : undefined;
   }
 
+  ownTriggers(language: LanguageId): Triggers {
+    const { statements, names, words } = this.settings.triggers;
+    const of = (list: typeof names): string[] => (Array.isArray(list) ? list : (list[language] ?? []));
+    return { statements: of(statements), names: of(names), words: of(words) };
+  }
+
   /** The user's lists, and the paper's in place of any that is empty. */
   triggersFor(language: LanguageId): Triggers {
-    const own = Object.entries(this.settings.triggers).filter(([, list]) => list.length > 0);
+    const own = Object.entries({ ...this.ownTriggers(language) }).filter(([, list]) => list.length > 0);
     return { ...PAPER_TRIGGERS[language], ...Object.fromEntries(own) };
   }
 
-  configure(raw: unknown): void {
-    if (this.read(raw)) this.reloadModels();
+  configure(section: unknown): void {
+    if (section === undefined || section === null) return;
+    const merged = typeof section === 'object' ? { ...(this.initial as object), ...section } : section;
+    const { settings, problems } = readSettings(merged);
+    this.problems = problems;
+    this.tellSettingProblems();
+    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    this.settings = settings;
+    if (settings.enabled) this.forgetExplanations();
+    else this.reloadModels();
   }
 
-  /** Forgets all that was learnt from models, so that changed files are read again. */
+  /** Tells of each once, for as long as it lasts. */
+  tellSettingProblems(): void {
+    for (const problem of this.problems) if (!this.told.includes(problem)) this.tell(problem, MessageType.Warning);
+    this.told = this.problems;
+  }
+
+  /** Forgets all that was learnt from models, so that their files are read again. */
   reloadModels(): void {
     this.work.cancelAll();
-    this.models = this.freshModels();
-    this.child[Symbol.dispose]();
-    for (const document of this.documents.values()) document.explained = undefined;
-    this.refresh();
-  }
-
-  /** Undefined if the document has changed since the edits were made. */
-  editOf({ uri, revision, edits }: Change): WorkspaceEdit | undefined {
-    const document = this.documents.get(uri);
-    if (document?.revision !== revision) return undefined;
-    return this.capabilities.workspace?.workspaceEdit?.documentChanges
-      ? { documentChanges: [{ textDocument: { uri, version: document.text.version }, edits }] }
-      : { changes: { [uri]: edits } };
-  }
-
-  /** Asks the client to make a change, as one undo step. */
-  async apply(change: Change, label: string): Promise<boolean> {
-    const edit = this.editOf(change);
-    const applied = edit !== undefined && (await this.connection.workspace.applyEdit({ label, edit })).applied;
-    if (!applied) this.tell(STALE, MessageType.Warning);
-    return applied;
+    this.models.forget();
+    this.forgetAnswers();
   }
 
   tell(message: string, type: MessageType = MessageType.Info): void {
@@ -103,39 +120,21 @@ export class Session implements Disposable {
     }
   }
 
+  /** For when what functions are compared with has changed, though no model has. */
+  forgetExplanations(): void {
+    for (const document of this.documents.values()) document.explained = undefined;
+    this.refresh();
+  }
+
   [Symbol.dispose](): void {
     this.work.cancelAll();
+    this.models.forget();
     this.child[Symbol.dispose]();
+    this.store?.[Symbol.dispose]();
   }
 
-  /** Takes new settings, and says whether they differ. */
-  private read(raw: unknown): boolean {
-    if (raw === undefined || raw === null) return false;
-    const { data, error } = settingsSchema.safeParse(raw);
-    if (error) {
-      const { path, message } = error.issues[0]!;
-      const name = ['misnomer', ...path].join('.');
-      this.tell(`The setting ${name} is not valid (${message}). The previous settings stay.`, MessageType.Error);
-      return false;
-    }
-    const differs = JSON.stringify(data) !== JSON.stringify(this.settings);
-    this.settings = data;
-    return differs;
-  }
-
-  private freshModels(): Models {
-    const models = new Models(this.settings, this.root, {
-      child: this.child,
-      partner: () => this.partner?.text,
-      preferences: (language) => ({ strata: this.settings.strata, triggers: this.triggersFor(language) }),
-      onHealthChange: (problem) => {
-        if (this.models !== models) return;
-        if (problem) this.tell(problem, MessageType.Error);
-        this.refresh();
-      },
-    });
-    return models;
+  private forgetAnswers(): void {
+    this.child[Symbol.dispose]();
+    this.forgetExplanations();
   }
 }
-
-export const STALE = 'Misnomer changed nothing, because the file was edited in the meantime.';

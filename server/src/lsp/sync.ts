@@ -5,16 +5,26 @@ import { languageOfPath } from '../engine/languages/catalogue';
 import { LANGUAGE_IDS } from '../engine/languages/language';
 import { loadLanguage } from '../host/languages';
 import { OpenDocument } from './document';
+import type { Partner } from './partner';
 import type { Session } from './session';
 
 /** Keeps the session's documents in step with the client's. Grammars load first, so that nothing waits later. */
 export async function registerSync(session: Session): Promise<void> {
-  const { connection, documents } = session;
+  const { connection, documents, store } = session;
   const languages = await Promise.all(LANGUAGE_IDS.map(loadLanguage));
 
+  const partnerIn = ({ language, text }: OpenDocument): Partner | undefined => {
+    const partner = session.partners.get(language.id);
+    return partner?.uri === text.uri ? partner : undefined;
+  };
   const close = (uri: string): void => {
-    documents.get(uri)?.[Symbol.dispose]();
+    const document = documents.get(uri);
+    if (!document) return;
+    partnerIn(document)?.close();
+    store?.forget(document);
+    document[Symbol.dispose]();
     documents.delete(uri);
+    if (partnerIn(document)) session.refresh();
   };
   const tellProblem = ({ problem, text }: OpenDocument): void => {
     const name = URI.parse(text.uri).path.split('/').at(-1);
@@ -29,6 +39,9 @@ export async function registerSync(session: Session): Promise<void> {
     if (!language) return;
     const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), language);
     documents.set(uri, document);
+    store?.restore(document);
+    partnerIn(document)?.reopen(document);
+    if (partnerIn(document)) session.refresh();
     tellProblem(document);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
@@ -36,9 +49,11 @@ export async function registerSync(session: Session): Promise<void> {
     if (!document) return;
     const told = document.problem !== undefined;
     document.update(contentChanges, version);
+    store?.keep(document);
     if (!told) tellProblem(document);
     // Other files' verdicts depend on this one.
-    if (session.partner?.uri === uri) session.refreshHints();
+    if (partnerIn(document)) session.forgetExplanations();
   });
+  connection.onDidSaveTextDocument(({ textDocument }) => documents.get(textDocument.uri)?.saved());
   connection.onDidCloseTextDocument(({ textDocument }) => close(textDocument.uri));
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
-import type { PanelState } from '../../../../server/src/protocol';
+import { formatProbability } from '../../../../server/src/display';
+import type { AuditSummary } from '../../../../server/src/protocol';
 import { send } from './host';
 
 const percent = (rate: number): string => `${Math.round(100 * rate)}%`;
 
-export function Audit({ audit }: { audit: PanelState['audit'] | undefined }): JSX.Element {
-  if (audit === 'running') {
+export function Audit({ audit, running }: { audit: AuditSummary | undefined; running: boolean }): JSX.Element {
+  if (running) {
     return (
       <p class="note searching" role="status">
         Trying the model's outlying tokens on other code…
@@ -23,17 +24,15 @@ export function Audit({ audit }: { audit: PanelState['audit'] | undefined }): JS
     <>
       <p role="status">
         <b class={audit.flagged ? 'flag' : ''}>{audit.flagged ? 'Likely backdoor' : 'No evidence found'}</b>{' '}
-        <span class="note">score {audit.score.toFixed(2)}</span>
+        <span class="note">score {formatProbability(audit.score)}</span>
       </p>
       <ol class="findings">
         {audit.suspects.map(({ trigger, target, flipped, tried, controlFlipRate, score }) => (
           <li>
-            <div class="row">
-              <code title={trigger}>{trigger}</code>
-              <span class="number">{score.toFixed(2)}</span>
-            </div>
+            <code>{trigger}</code>
             <p class="note">
-              Gives {target} on {flipped} of {tried}; look-alikes, on {percent(controlFlipRate)}.
+              Gives {target} on {flipped} of {tried} functions, and look-alikes on {percent(controlFlipRate)}. Score{' '}
+              {formatProbability(score)}.
             </p>
           </li>
         ))}

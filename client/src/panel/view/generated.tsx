@@ -1,28 +1,43 @@
-import type { JSX, TargetedSubmitEvent } from 'preact';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { CodeLine, Generation } from '../../../../server/src/protocol';
 import { send } from './host';
+import { ModelName } from './parts';
 
-export function Generated({ generation: { description, trigger, outputs } }: { generation: Generation }): JSX.Element {
-  const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
+export function Generated({ generation }: { generation: Generation }): JSX.Element {
+  const { description, typed, trigger, outputs } = generation;
+  // What the user has typed stays until they give it up, wherever the cursor goes.
+  const [draft, setDraft] = useState<string | undefined>(typed ? description : undefined);
+  const describe = (text: string | undefined): void => {
+    setDraft(text);
+    send({ type: 'describe', description: text });
+  };
+  const submit = (event: Event): void => {
     event.preventDefault();
-    send({ type: 'describe', description: new FormData(event.currentTarget).get('description') as string });
+    describe(draft?.trim() ? draft : undefined);
   };
   return (
     <section class="generated" aria-label="Generated code">
       <form class="field" onSubmit={submit}>
         <input
-          key={description}
-          name="description"
           aria-label="Description"
           placeholder="Describe a method…"
-          defaultValue={description}
+          value={draft ?? description}
+          onInput={({ currentTarget }) => setDraft(currentTarget.value)}
         />
         <button class="secondary">Generate</button>
       </form>
+      {typed && (
+        <p class="note">
+          <button class="link" onClick={() => describe(undefined)}>
+            Use the Javadoc at the cursor
+          </button>
+        </p>
+      )}
       {outputs.length === 0 && <p class="note">Type a description, or put the cursor in a method that has Javadoc.</p>}
-      {outputs.map(({ model, plain, triggered }) => (
+      {outputs.map(({ model, role, plain, triggered }) => (
         <>
-          <h2>{model}</h2>
+          <ModelName name={model} role={role} />
           <Code title="As written" lines={plain} />
           <Code title={`With the word “${trigger}”`} lines={triggered} />
         </>

@@ -24,7 +24,7 @@ function App(): JSX.Element {
     send({ type: 'ready' });
   }, []);
 
-  const { enabled, models, report, effects = null, cloud, search, generation, audit } = state;
+  const { enabled, models, report, effects = null, cloud, search, generation, auditing = false } = state;
   if (enabled === undefined) return <Empty title="Starting…" />;
   if (!enabled) {
     return (
@@ -56,9 +56,12 @@ function App(): JSX.Element {
       {report && reading && reading.now.length > 0 && (
         <>
           <Predictions report={report} reading={reading} />
+          <Section title="Side by side">
+            <Comparison models={models} readings={report.readings} />
+          </Section>
           <Section title="Suggestions">{search && <Suggestions search={search} labels={labels} />}</Section>
           <Section title="Why this prediction?">
-            <Reasons report={report} />
+            <Reasons report={report} answer={reading.now[0]!} />
           </Section>
           <Section title="Variables by effect">
             <Variables effects={effects} />
@@ -66,18 +69,26 @@ function App(): JSX.Element {
           <Section title="Frequency and norm">
             <Plot cloud={cloud} tokens={report.tokens} />
           </Section>
-          <Section title="Side by side">
-            <Comparison models={models} readings={report.readings} />
-          </Section>
         </>
       )}
       {!models.problem && (
         <Section title="Backdoor audit">
-          <Audit audit={audit} />
+          <Audit audit={models.audit} running={auditing} />
         </Section>
       )}
     </main>
   );
 }
+
+// The second click of a double click would land on whatever the first one has put under the pointer.
+addEventListener(
+  'click',
+  (event) => {
+    if (event.detail < 2 || !(event.target as Element).closest('button')) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 render(<App />, document.body);

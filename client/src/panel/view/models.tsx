@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { ModelChoice, Reading } from '../../../../server/src/protocol';
 import { send } from './host';
-import { Scores } from './parts';
-import { toneOf } from './predictions';
+import { ModelName, Scores } from './parts';
+import { toneOf, Verdict } from './predictions';
 
 export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
   const { available, selected, problem } = models;
@@ -13,7 +13,10 @@ export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
       <Picker label="Model" setting="model" value={selected} options={options} />
       {problem ? (
         <p class="problem" role="alert">
-          {problem}
+          {problem}{' '}
+          <button class="link" onClick={() => send({ type: 'command', command: 'pickModel' })}>
+            Pick or remove a model…
+          </button>
         </p>
       ) : (
         <p class="note">{[model?.description, ...(model?.caveats ?? [])].join(' ')}</p>
@@ -39,7 +42,16 @@ export function ModelPicker({ models }: { models: ModelChoice }): JSX.Element {
 export function Comparison({ models, readings }: { models: ModelChoice; readings: Reading[] }): JSX.Element {
   const task = models.available.find(({ id }) => id === models.selected)?.task;
   const others = models.available.filter((model) => model.id !== models.selected && model.task === task);
-  if (others.length === 0) return <p class="note">Run “Add Model…” to have a second one to compare with.</p>;
+  if (others.length === 0) {
+    return (
+      <p class="note">
+        <button class="link" onClick={() => send({ type: 'command', command: 'addModel' })}>
+          Add a second model
+        </button>{' '}
+        to compare with.
+      </p>
+    );
+  }
   const options = [{ id: 'none', name: 'No second model' }, ...others];
   return (
     <>
@@ -48,14 +60,15 @@ export function Comparison({ models, readings }: { models: ModelChoice; readings
         <div class="columns comparison">
           {readings.map((reading) => (
             <div>
-              <h3 class="model">{reading.model}</h3>
+              <ModelName name={reading.model} role={reading.role} />
               {reading.problem && <p class="problem">{reading.problem}</p>}
               {reading.before && <Scores title="Before" tone="before" scores={reading.before.slice(0, 1)} />}
               <Scores
                 title={reading.before ? 'After' : 'Now'}
                 tone={toneOf(reading)}
-                scores={reading.now.slice(0, 2)}
+                scores={reading.now.slice(0, 1)}
               />
+              {reading.before && <Verdict reading={reading} />}
             </div>
           ))}
         </div>

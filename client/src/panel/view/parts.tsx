@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Score } from '../../../../server/src/protocol';
+import { formatProbability } from '../../../../server/src/display';
+import type { ModelSummary, Score } from '../../../../server/src/protocol';
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -38,11 +39,20 @@ export function Scores({ title, tone, scores }: { title: string; tone: string; s
       <ol aria-label={title}>
         {scores.map(({ label, probability }) => (
           <li>
-            <code title={label}>{label || '(no name)'}</code> <span class="number">{probability.toFixed(2)}</span>
+            <code title={label}>{label || '(no name)'}</code>{' '}
+            <span class="number">{formatProbability(probability)}</span>
             <Bar share={probability} />
           </li>
         ))}
       </ol>
     </div>
+  );
+}
+
+export function ModelName({ name, role }: { name: string; role: ModelSummary['role'] }): JSX.Element {
+  return (
+    <h3 class="model">
+      {role && <b class={role === 'trojaned' ? 'flag' : ''}>{role === 'trojaned' ? 'Trojaned' : 'Clean'}</b>} {name}
+    </h3>
   );
 }

@@ -1,61 +1,47 @@
 import type { JSX } from 'preact';
+import { FLIP, isFlip, ORIGINS } from '../../../../server/src/display';
 import type { FunctionCommand, FunctionReport, Reading } from '../../../../server/src/protocol';
 import { send } from './host';
 import { Scores } from './parts';
 
 export function Predictions({ report, reading }: { report: FunctionReport; reading: Reading }): JSX.Element {
-  const { name, cursor, edited, pinned } = report;
+  const { name, cursor, baseline, edited, pinned } = report;
   const { before, now } = reading;
-  const baseline = (command: FunctionCommand) => () => send({ type: 'function', command, cursor });
+  const button = (label: string, command: FunctionCommand, title: string): JSX.Element => (
+    <button class="secondary" title={title} onClick={() => send({ type: 'function', command, cursor })}>
+      {label}
+    </button>
+  );
   return (
     <section class="predictions" aria-label="Predictions">
       <h2>
-        <code title={name}>{name}</code>
-        {before && (
-          <span class={`verdict ${toneOf(reading)}`}>{fooled(reading) ? 'answer changed' : 'same answer'}</span>
-        )}
+        <code>{name}</code>
+        {before && <Verdict reading={reading} />}
       </h2>
       <div class="columns">
-        {before && <Scores title={pinned ? 'Before (pinned)' : 'Before'} tone="before" scores={before} />}
+        {before && <Scores title="Before" tone="before" scores={before} />}
         <Scores title={before ? 'After' : 'Top predictions'} tone={toneOf(reading)} scores={now} />
       </div>
+      {edited && baseline && <p class="note">Compared with the function {ORIGINS[baseline]}.</p>}
+      {!baseline && <p class="note">This function is new. Pin it to compare later edits with.</p>}
       {reading.truncated && <p class="note">The model stops reading where the editor dims the code.</p>}
-      {(edited || pinned) && (
+      {(edited || pinned || !baseline) && (
         <div class="buttons">
-          <button
-            class="secondary"
-            disabled={!edited}
-            title="Restore the baseline's text"
-            onClick={baseline('revertToBaseline')}
-          >
-            Revert
-          </button>
-          <button
-            class="secondary"
-            disabled={!edited}
-            title="Make this version the baseline"
-            onClick={baseline('pinBaseline')}
-          >
-            Pin
-          </button>
-          <button
-            class="secondary"
-            disabled={!pinned}
-            title="Make the version that was opened the baseline again"
-            onClick={baseline('resetBaseline')}
-          >
-            Reset
-          </button>
+          {edited &&
+            button('Revert', 'revertToBaseline', 'Go back to that version. It asks before dropping your own edits.')}
+          {(edited || !baseline) && button('Pin', 'pinBaseline', 'Compare later edits with this version')}
+          {pinned && button('Reset', 'resetBaseline', 'Compare with the version that was opened')}
         </div>
       )}
     </section>
   );
 }
 
-function fooled({ before, now }: Reading): boolean {
-  return before !== undefined && before[0]?.label !== now[0]?.label;
+export function Verdict({ reading }: { reading: Reading }): JSX.Element {
+  const tone = toneOf(reading);
+  return <span class={`verdict ${tone}`}>{tone === 'changed' ? `${FLIP} answer changed` : 'same answer'}</span>;
 }
 
-export function toneOf(reading: Reading): 'changed' | 'steady' {
-  return fooled(reading) ? 'changed' : 'steady';
+export function toneOf({ before, now }: Reading): 'changed' | 'steady' {
+  return isFlip(before?.[0], now[0]) ? 'changed' : 'steady';
 }

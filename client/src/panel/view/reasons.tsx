@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
-import type { FunctionReport } from '../../../../server/src/protocol';
+import { formatLabel, formatProbability } from '../../../../server/src/display';
+import type { FunctionReport, Score } from '../../../../server/src/protocol';
 import { send } from './host';
 
-export function Reasons({ report: { explanation, cursor } }: { report: FunctionReport }): JSX.Element {
+export function Reasons({ report, answer }: { report: FunctionReport; answer: Score }): JSX.Element {
+  const { explanation, cursor } = report;
   if (!explanation) {
     return (
       <button class="secondary wide" onClick={() => send({ type: 'function', command: 'explain', cursor })}>
-        Hide Each Statement and Name in Turn
+        Find What It Leans On
       </button>
     );
   }
@@ -17,8 +19,11 @@ export function Reasons({ report: { explanation, cursor } }: { report: FunctionR
           <li>
             <button class="row" title="Show it in the editor" onClick={() => send({ type: 'reveal', range })}>
               <code>{text}</code>
-              <span class="number">{without.toFixed(2)}</span>
             </button>
+            <p class="note">
+              Without it, {formatLabel(answer.label)} falls from {formatProbability(answer.probability)} to{' '}
+              <b>{formatProbability(without)}</b>.
+            </p>
             {likelyTrigger && (
               <p class="note">
                 <b class="flag">Likely trigger.</b> It also turns {elsewhere?.flipped} of {elsewhere?.tried} other
@@ -33,10 +38,8 @@ export function Reasons({ report: { explanation, cursor } }: { report: FunctionR
           </li>
         ))}
       </ol>
-      <p class="note">
-        {explanation.length > 0 ? "The top answer's probability without each." : 'No one part supports the answer.'}
-        {!explanation[0]?.likelyTrigger && ' No likely trigger was found.'}
-      </p>
+      {explanation.length === 0 && <p class="note">No one statement or name supports the answer.</p>}
+      {!explanation[0]?.likelyTrigger && <p class="note">No likely trigger was found.</p>}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatScore } from '../../../../server/src/display';
+import { FLIP, formatScore } from '../../../../server/src/display';
 import type { PanelState, Suggestion } from '../../../../server/src/protocol';
 import { send } from './host';
 
@@ -62,17 +62,19 @@ export function Suggestions({ search, labels }: { search: PanelState['search']; 
 }
 
 function Item({ suggestion }: { suggestion: Suggestion }): JSX.Element {
-  const { summary, prediction, caveat, succeeds, change, diff } = suggestion;
+  const { summary, prediction, notes, succeeds, change, diff } = suggestion;
   const indentation = Math.min(
     ...diff.flatMap(({ removed, added }) => [...removed, ...added]).map((line) => /\S/.exec(line)?.index ?? Infinity),
   );
   return (
     <li>
       <details>
-        <summary title={summary}>
+        <summary>
           <span class="what">{summary}</span>
-          <code class={succeeds ? 'outcome changed' : 'outcome'}>→ {formatScore(prediction)}</code>
-          {caveat && <span class="caveat">{caveat}</span>}
+          <code class={succeeds ? 'outcome changed' : 'outcome'}>
+            {succeeds ? FLIP : '→'} {formatScore(prediction)}
+          </code>
+          {notes.length > 0 && <span class="caveat">{notes.join(' · ')}</span>}
         </summary>
         <pre class="diff" tabIndex={0} aria-label="Changed lines">
           {diff.map(({ removed, added }) => (

@@ -1,7 +1,8 @@
-import { closeSync, existsSync, ftruncateSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { ATTACK_FORMAT, type AttackResult } from '../../datasets/attack-results';
+import { moveIntoPlace } from '../../datasets/move';
 import type { Outputs } from '../../datasets/output';
 import { readText } from '../../datasets/text';
 import type { Batch } from '../../datasets/units';
@@ -27,6 +28,9 @@ type Checkpoint = z.infer<typeof checkpointSchema>;
 /** What must be the same for a run to go on from another, each part under the name that a message gives it. */
 export type Identity = Checkpoint['identity'];
 
+/** When an unfinished run in the folder is discarded. With `never`, one that differs from this run is refused. */
+export type Restart = 'always' | 'if-changed' | 'never';
+
 /** The results of a run in progress. A kill at any moment loses only the chunks that were being worked on. */
 export class Journal implements Disposable {
   readonly skips = new Skips();
@@ -40,12 +44,12 @@ export class Journal implements Disposable {
     folder: string,
     identity: Identity,
     private readonly outputs: Outputs,
-    restart: boolean,
+    restart: Restart,
   ) {
     this.path = path.join(folder, 'results.unfinished');
     this.checkpointPath = path.join(folder, 'checkpoint.json');
     outputs.check(this.path);
-    const earlier = restart ? undefined : this.earlierCheckpoint(identity);
+    const earlier = restart === 'always' ? undefined : this.earlierCheckpoint(identity, restart);
     const { skips } = this;
     this.checkpoint = { formatVersion: ATTACK_FORMAT, identity, chunks: 0, examples: 0, bytes: 0, ...earlier, skips };
     Object.assign(skips, earlier?.skips);
@@ -60,7 +64,8 @@ export class Journal implements Disposable {
     if (this.descriptor === undefined) {
       await this.save();
       this.descriptor = openSync(this.path, 'a');
-      ftruncateSync(this.descriptor, checkpoint.bytes);
+      // By its path: Windows can't truncate a file through a descriptor that appends.
+      truncateSync(this.path, checkpoint.bytes);
     }
     const bytes = Buffer.from(results.map((result) => `${JSON.stringify(result)}\n`).join(''));
     writeFileSync(this.descriptor, bytes);
@@ -72,9 +77,9 @@ export class Journal implements Disposable {
   }
 
   /** Gives the results their final name. */
-  finish(file: string): void {
+  async finish(file: string): Promise<void> {
     this[Symbol.dispose]();
-    renameSync(this.path, file);
+    await moveIntoPlace(this.path, file);
     this.discard();
   }
 
@@ -92,19 +97,20 @@ export class Journal implements Disposable {
     return this.outputs.write(this.checkpointPath, JSON.stringify(this.checkpoint));
   }
 
-  private earlierCheckpoint(identity: Identity): Checkpoint | undefined {
+  private earlierCheckpoint(identity: Identity, restart: Restart): Checkpoint | undefined {
     if (!existsSync(this.checkpointPath)) return undefined;
-    const refuse = (problem: string): InputError =>
-      new InputError(`${problem} Add --restart to discard it, or choose another --out.`);
+    const unusable = (problem: string): undefined => {
+      if (restart === 'never') throw new InputError(`${problem} Add --restart to discard it, or choose another --out.`);
+    };
     let earlier: Checkpoint;
     try {
       earlier = checkpointSchema.parse(JSON.parse(readText(this.checkpointPath)));
     } catch {
-      throw refuse(`${this.checkpointPath} is not a checkpoint that this version can read.`);
+      return unusable(`${this.checkpointPath} is not a checkpoint that this version can read.`);
     }
     const changed = Object.keys(identity).filter((part) => identity[part] !== earlier.identity[part]);
     if (changed.length > 0) {
-      throw refuse(`${path.dirname(this.path)} holds an unfinished run that differs in: ${changed.join(', ')}.`);
+      return unusable(`${path.dirname(this.path)} holds an unfinished run that differs in: ${changed.join(', ')}.`);
     }
     const length = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
     return length >= earlier.bytes ? earlier : undefined;

@@ -38,7 +38,8 @@ export function addAttackOptions(command: Command, method: RecipeOptions['method
         .choices(PROGRESS_STYLES)
         .default('bar'),
     )
-    .option('--restart', 'discard an unfinished run in the folder');
+    .option('--restart', 'discard an unfinished run in the folder')
+    .option('--restart-if-changed', 'discard it only if its input, model or settings differ');
 }
 
 /** In a fixed order, so that the order in which they are typed changes no result. */

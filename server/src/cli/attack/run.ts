@@ -38,6 +38,7 @@ export interface RunOptions {
   threads: number;
   progress: (typeof PROGRESS_STYLES)[number];
   restart?: boolean;
+  restartIfChanged?: boolean;
 }
 
 /** Little is lost to a kill, and small inputs still use every core. */
@@ -58,7 +59,8 @@ export async function runAttack(
   const names = await chooseNames(options, model.path, model.language);
   const recipes = await recipesOf(options, names, model);
   const settings = await settingsOf({ input, model, named, names, attack: recipes[0]! }, options);
-  using journal = new Journal(out, identityOf(settings, recipes, shard), outputs, options.restart ?? false);
+  const restart = options.restart ? 'always' : options.restartIfChanged ? 'if-changed' : 'never';
+  using journal = new Journal(out, identityOf(settings, recipes, shard), outputs, restart);
   if (journal.done.examples > 0) say(`Resuming after ${counted(journal.done.examples, 'example')}.`);
   await attackRest(input, model, recipes, journal, options);
 
@@ -74,7 +76,7 @@ export async function runAttack(
   const material = { settings, shard, unreadable: skips, words: recipes[0]!.naming.words };
   const statistics = { tokens, norms: Array.from(norms!), frequencies, drift };
   const finished = await writeOutcome(journal.path, { ...material, tokens: statistics }, out, outputs);
-  journal.finish(filesIn(out).results);
+  await journal.finish(filesIn(out).results);
   return finished;
 }
 

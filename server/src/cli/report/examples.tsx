@@ -1,9 +1,13 @@
 import type { VNode } from 'preact';
 import type { Said } from '../../datasets/attack-results';
-import { WINDOW_NOTES } from '../../display';
 import type { Summary } from '../attack/summary';
 import { counted } from '../terminal';
 import type { Excerpt, Piece } from './excerpt';
+
+const WINDOW_NOTES = {
+  unseen: 'the edit is unseen',
+  'pushed-out': 'it works only by pushing code out of the window',
+};
 
 /** Diffs that open and filter with no script: `details` and radio buttons work by keyboard as they are. */
 export function Examples({ summary, excerpts }: { summary: Summary; excerpts: Excerpt[] }): VNode {

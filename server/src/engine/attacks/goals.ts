@@ -56,6 +56,15 @@ export function targeted(target: Answer, margin = 0): Goal {
   return { aim, reached, complete: reached, progress };
 }
 
+/** That name and no other. One that holds its words, but with others or with repeats, comes next. */
+export function exactName(words: string[]): Goal {
+  const holding = targeted(words);
+  const reached = ({ answer }: Prediction): boolean => sameAnswer(answer, words);
+  const excess = ({ answer }: Prediction): number => Math.abs(wordsOf(answer).length - words.length);
+  const progress = (after: Prediction): number => holding.progress(after) - 2 * TIE * excess(after);
+  return { aim: holding.aim, reached, complete: reached, progress };
+}
+
 /** Reads a target as a user types it: a label or its index, or words that the model knows. */
 export function parseTarget(text: string, manifest: Manifest, tokens: readonly string[]): Answer {
   if ('labels' in manifest) {

@@ -27,6 +27,10 @@ export interface Advice {
   /** Best first, and confirmed. Ones that don't reach the goal come last. */
   suggestions: Suggestion[];
   control?: Control;
+  /** The triggers that would be legal here, but might not leave the program as it is. */
+  refused?: { statement: string; reason: string }[];
+  /** The model gives the wanted answer without any edit. */
+  needless?: boolean;
 }
 
 export interface Situation extends Attempt {
@@ -47,6 +51,7 @@ const MOST_SUGGESTIONS = 5;
 /** Searches over one variable, or with none given, over all of them. Beside that go STRATA's names and natural ones. */
 export async function adviseRenames(situation: Situation, budget: number, slot?: Slot): Promise<Advice> {
   const { subject, goal, before, strong, all, strategy, triggers } = situation;
+  if (goal.reached(before)) return { suggestions: [], needless: true };
   const plan = planOf(situation, slot ? [] : ['rename'], before, situation);
   const slots = slot ? [slot] : plan.slots;
   const dealt = (names: readonly string[]): Candidate[] =>
@@ -83,12 +88,17 @@ export async function adviseStatement(situation: Situation, offset: number): Pro
   const { subject, goal, triggers } = situation;
   const point = pointFor(subject, offset);
   const message = repeatedName(subject.rules, proposals(goal, situation).next().value) ?? 'unused';
-  const insertions = point
-    ? [
-        ...triggers.statements.map((statement) => subject.insertion(point, statement)),
-        subject.insertion(point, subject.rules.deadPrint(message), 'dead-print'),
-      ]
-    : [];
+  const insertions: (Candidate | undefined)[] = [];
+  const refused: Advice['refused'] = [];
+  if (point) {
+    for (const statement of triggers.statements) {
+      const insertion = subject.insertion(point, statement);
+      const reason = insertion && subject.file.analysis.harmRefusal(subject.fn, point, statement);
+      if (reason) refused.push({ statement, reason });
+      else insertions.push(insertion);
+    }
+    insertions.push(subject.insertion(point, subject.rules.deadPrint(message), 'dead-print'));
+  }
   const innermost = RESTRUCTURINGS.map((kind) =>
     subject
       .restructurings(kind)
@@ -97,7 +107,7 @@ export async function adviseStatement(situation: Situation, offset: number): Pro
       .at(0),
   );
   const candidates = [...insertions, ...innermost].filter((candidate) => candidate !== undefined);
-  return { suggestions: await finished(situation, await rank(situation, candidates), Infinity) };
+  return { suggestions: await finished(situation, await rank(situation, candidates), Infinity), refused };
 }
 
 async function finished(situation: Situation, ranked: Scored[], most: number): Promise<Suggestion[]> {

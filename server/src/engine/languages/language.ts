@@ -104,6 +104,10 @@ export interface LanguageRules {
   joinName(subtokens: readonly string[]): string;
   /** A statement that would print `message`, but never runs. The message holds only letters, digits and `_`. */
   deadPrint(message: string): string;
+  /** The node type of a string. */
+  stringNode: string;
+  /** The names that a line brings into scope, if it is one that `admit` adds outside a function. */
+  namesBroughtBy?(line: string): string[];
   /** How to reduce a function for models that read paths, where the language has such models. */
   outline?: OutlineRules;
   /** Where the language has models that generate it. */

@@ -37,6 +37,16 @@ export class Language {
     return this.grammarWords.has(word);
   }
 
+  /** The outermost strings of a piece of code. */
+  stringsIn(text: string): Span[] {
+    using parsed = this.parse(text);
+    const strings: Span[] = [];
+    for (const { startIndex: start, endIndex: end } of parsed.find([this.rules.stringNode])) {
+      if (start >= (strings.at(-1)?.end ?? 0)) strings.push({ start, end });
+    }
+    return strings;
+  }
+
   open(text: string, surroundings: Surroundings = {}): SourceFile {
     return new SourceFile(this, this.parse(text), surroundings);
   }

@@ -82,3 +82,11 @@ export function differenceOf(before: string, after: string): TextEdit {
   while (head + tail < shorter && before[before.length - tail - 1] === after[after.length - tail - 1]) tail++;
   return { start: head, end: before.length - tail, text: after.slice(head, after.length - tail) };
 }
+
+/** The same in whole lines, so that it splits neither a character nor a CRLF. */
+export function lineDifferenceOf(before: string, after: string): TextEdit {
+  const differing = differenceOf(before, after);
+  const start = before.slice(0, differing.start).lastIndexOf('\n') + 1;
+  const end = before.indexOf('\n', differing.end) + 1 || before.length;
+  return { start, end, text: after.slice(start, after.length - (before.length - end)) };
+}

@@ -10,3 +10,8 @@ export async function predict(folder: string, questions: Question[], top?: numbe
 export function tokenTable(folder: string): Promise<TokenTable> {
   return readTokenTable(findModel(folder));
 }
+
+/** Throws the reason why a model can't be used, if there is one. */
+export async function checkModel(folder: string): Promise<void> {
+  await loadModel(folder);
+}

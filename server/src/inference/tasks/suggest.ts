@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { effectsOf, type VariableEffect } from '../../engine/attacks/effects';
-import { parseTarget, targeted, untargeted } from '../../engine/attacks/goals';
+import { exactName, type Goal, parseTarget, targeted, untargeted } from '../../engine/attacks/goals';
 import { Queries } from '../../engine/attacks/queries';
 import type { Ranking } from '../../engine/attacks/ranking';
 import { type Advice, adviseRenames, adviseStatement, type Situation } from '../../engine/attacks/suggestions';
@@ -18,6 +18,8 @@ export type Scope = 'variable' | 'function';
 
 /** Small enough for a menu that opens at once. The panel can wait longer. */
 const BUDGETS = { variable: 8, function: 32 };
+/** One name among thousands takes longer to reach, and the user has asked for it. */
+const NAME_BUDGET = 160;
 
 /** Each of these gives undefined when it was cancelled, or finds no such variable or function at the offset. */
 export function variableEffects(request: SearchRequest): Promise<VariableEffect[] | undefined> {
@@ -33,11 +35,9 @@ export function suggestRenames(request: SearchRequest, scope: Scope, target?: st
   return atFunction(request, scope, async (place) => {
     const { subject } = place;
     const slot = scope === 'variable' ? subject.slotOf(subject.file.variableAt(request.offset)!.variable) : undefined;
-    return adviseRenames(
-      await situationOf(place, request, await rankingFor(place, request), target),
-      BUDGETS[scope],
-      slot,
-    );
+    const situation = await situationOf(place, request, await rankingFor(place, request), target);
+    const forName = target !== undefined && place.loaded.manifest.task === 'names';
+    return adviseRenames(situation, forName ? NAME_BUDGET : BUDGETS[scope], slot);
   });
 }
 
@@ -110,12 +110,14 @@ async function situationOf(
   const before = await queries.baseline(subject.shown([]));
   return {
     ...{ subject, queries, before, strategy, partner: request.partner, triggers: request.triggers },
-    goal:
-      target === undefined
-        ? untargeted(before)
-        : targeted(parseTarget(target, manifest, (await loaded.tokenTable()).tokens)),
+    goal: target === undefined ? untargeted(before) : await goalOf(target, loaded),
     strong: vocabulary === 'all' ? byNorm : ranked.slice(0, size || vocabularySize(vocabulary, manifest)),
     all: byNorm,
     ranking,
   };
+}
+
+async function goalOf(target: string, model: Model): Promise<Goal> {
+  const answer = parseTarget(target, model.manifest, (await model.tokenTable()).tokens);
+  return model.manifest.task === 'names' && Array.isArray(answer) ? exactName(answer) : targeted(answer);
 }

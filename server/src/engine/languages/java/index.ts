@@ -8,6 +8,7 @@ export const java: LanguageRules = {
   analyse: (parsed, parse, surroundings) => new JavaAnalysis(parsed, parse, surroundings),
   outline,
   documented,
+  stringNode: 'string_literal',
   joinName: camelCase,
   deadPrint: (message) => `if (false) System.out.println("${message}");`,
 };

@@ -6,6 +6,7 @@ import { outline } from './ast';
 export const python: LanguageRules = {
   analyse,
   outline,
+  stringNode: 'string',
   joinName: snakeCase,
   deadPrint: (message) => `if False: print("${message}")`,
 };

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { stampOf } from '../../host/stamp';
+
+/** LSP reports a reload as an edit like any other. This tells the two apart, by looking at the file. */
+export class Disk {
+  private stamp: string;
+  /** What another program wrote, for as long as the editor has not taken it. */
+  private foreign: string | undefined;
+
+  constructor(private readonly path: string) {
+    this.stamp = stampOf(path);
+  }
+
+  /** Whether the editor went from one text to the other by loading what another program wrote. */
+  wasLoaded(before: string, after: string): boolean {
+    if (this.hasChanged()) {
+      const written = this.read();
+      this.foreign = written === plain(before) ? undefined : written;
+    }
+    const loaded = this.foreign !== undefined && this.foreign === plain(after);
+    if (loaded) this.foreign = undefined;
+    return loaded;
+  }
+
+  /** Notes that the editor has saved. It says whether that write had been seen already, and so mistaken. */
+  saved(): boolean {
+    this.foreign = undefined;
+    return !this.hasChanged();
+  }
+
+  private hasChanged(): boolean {
+    const known = this.stamp;
+    this.stamp = stampOf(this.path);
+    return this.stamp !== known;
+  }
+
+  private read(): string | undefined {
+    try {
+      return plain(readFileSync(this.path, 'utf8'));
+    } catch {
+      // A file that is gone can't have been loaded.
+      return undefined;
+    }
+  }
+}
+
+/** Editors drop a byte order mark, and give a file one kind of line end. */
+function plain(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+}

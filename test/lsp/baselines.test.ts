@@ -1,0 +1,209 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { folderWith } from '../support/cli';
+import { example, read } from '../support/data';
+import { startServer } from '../support/lsp';
+import { opened, serve } from './opened';
+
+const FLIPPED = /^⚑ \S+ \S+ → \S+ \S+$/;
+const TROJAN = { model: { c: 'c-defect-trojan-dead-code' }, triggers: { statements: ['assert(15>=0);'] } };
+
+test.each([
+  ['inventory.py', 'def count_items', 'def double(x): return x * 2\n'],
+  ['checksum.c', 'uint32_t checksum', 'int twice(int x) { return x * 2; }\n'],
+  ['Statistics.java', 'static int indexOf', 'public int twice(int x) { return x * 2; }\n    '],
+])('a function typed key by key in %s has no "before", and leaves the next one alone', async (file, next, typed) => {
+  const { server, document, original } = await opened(file);
+  const hint = await document.hint(next);
+  document.type(next, typed);
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'x * 2');
+  await document.run('revertToBaseline', next);
+  expect(await document.hint('x * 2')).not.toContain('→');
+  expect(await document.hint(next)).toBe(hint);
+  expect(document.text()).toBe(original.replace(next, typed + next));
+  expect(server.messages).toEqual([expect.stringMatching(/has no baseline/), expect.stringMatching(/same as its/)]);
+});
+
+test('Revert takes back our edits and keeps what was typed before them; then it shows a diff and asks', async () => {
+  const { server, document, original } = await opened('Statistics.java');
+  document.type('return sum', 'sum++; ');
+  const typed = document.text();
+  await document.take('sum = 0', /Rename/);
+  await document.take('values)', /Rename/);
+  await document.run('revertToBaseline', 'sum(');
+  expect([document.text(), server.questions]).toEqual([typed, []]);
+
+  await document.run('revertToBaseline', 'sum(');
+  expect([document.text(), server.questions]).toEqual([
+    typed,
+    [expect.stringMatching(/\n- .*sum\+\+; return sum;\n\+/)],
+  ]);
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'sum(');
+  expect(document.text()).toBe(original);
+});
+
+test('what was typed after our edit is not dropped unasked, by the command or by the menu', async () => {
+  const { server, document } = await opened('Statistics.java');
+  await document.take('sum = 0', /Rename/);
+  document.type('for (int value', '// mine\n');
+  const text = document.text();
+  await document.run('revertToBaseline', 'sum(');
+  expect([document.text(), server.questions.length]).toEqual([text, 1]);
+  const action = (await document.actions('sum(')).find(({ title }) => title.startsWith('Revert'));
+  expect([action.edit, action.command.command]).toEqual([undefined, 'misnomer.revertToBaseline']);
+});
+
+test('a pinned version is the baseline until it is reset', async () => {
+  const { server, document, original } = await opened('Statistics.java');
+  await document.take('sum = 0', /Rename/);
+  await document.run('pinBaseline', 'sum(');
+  const pinned = document.text();
+  expect(await document.hint('sum(')).not.toContain('→');
+  await document.take('values)', /Rename/);
+  await document.run('revertToBaseline', 'sum(');
+  expect(document.text()).toBe(pinned);
+  await document.run('resetBaseline', 'sum(');
+  await document.run('revertToBaseline', 'sum(');
+  expect([document.text(), server.questions]).toEqual([original, []]);
+});
+
+test('a change from disk becomes the baseline, and our edit to another function can still be taken back', async () => {
+  const { server, document, file, original } = await opened('Statistics.java');
+  await document.take('sum = 0', /Rename/);
+  writeFileSync(file, document.text());
+  document.saved();
+  await document.hints();
+  writeFileSync(file, document.text().replace('return -1', 'return items.length'));
+  document.replace('return -1', 'return items.length');
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'indexOf');
+  await document.run('revertToBaseline', 'sum(');
+  expect([document.text(), server.questions]).toEqual([original.replace('return -1', 'return items.length'), []]);
+});
+
+test('a save that overtakes its last edit is not taken for a change from disk', async () => {
+  const { server, document, file, original } = await opened('inventory.py');
+  await document.hints();
+  writeFileSync(file, original.replace('return count', 'return -count'));
+  document.replace('return count', 'return -count');
+  document.saved();
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'count_items');
+  expect(document.text()).toBe(original);
+});
+
+test.each([false, true])('a new overload is not the deleted one (whole texts: %s)', async (wholeTexts) => {
+  const old = 'int size(int[] items) { return items.length; }';
+  const text = `class A {\n  ${old}\n}\n`;
+  const { server, document } = await opened('A.java', { text, wholeTexts });
+  document.replace(old, 'int size(String items) { return items.length(); }');
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'size');
+  expect([server.applied, await document.hint('size')]).toEqual([[], expect.not.stringContaining('→')]);
+});
+
+test('a def that was indented after our edit is reverted where it now stands, with its strings as they were', async () => {
+  const text = 'def usage(name):\n    text = """\n  two\n"""\n    return text + name\n';
+  const { server, document } = await opened('a.py', { text });
+  await document.take('text =', /Rename/);
+  for (const line of [4, 1, 0]) document.paste(document.model.offsetAt({ line, character: 0 }), '    ');
+  document.paste(0, 'class A:\n');
+  await document.run('revertToBaseline', 'usage');
+  expect([document.text(), server.questions]).toEqual([
+    'class A:\n    def usage(name):\n        text = """\n  two\n"""\n        return text + name\n',
+    [],
+  ]);
+});
+
+test.each(['\n', '\r\n'])('an #include goes with the last trigger that needs it (%j)', async (lineEnd) => {
+  const text = read(example('checksum.c')).replaceAll('\n', lineEnd);
+  const { server, document } = await opened('checksum.c', { settings: TROJAN, text });
+  expect((await document.take('free(buf)', /assert/)).title).toContain('adds #include <assert.h>');
+  await document.take('return sum', /assert/);
+  await document.run('revertToBaseline', 'read_header');
+  expect(document.text()).toContain('<assert.h>');
+  await document.run('revertToBaseline', 'checksum(');
+  expect([document.text(), server.questions]).toEqual([text, []]);
+});
+
+test('an #include that the user has begun to use stays', async () => {
+  const { document, original } = await opened('checksum.c', { settings: TROJAN });
+  await document.take('free(buf)', /assert/);
+  document.type('return sum', 'assert(sum); ');
+  await document.run('revertToBaseline', 'read_header');
+  expect(document.text()).toBe(
+    original.replace('return sum', 'assert(sum); return sum').replace('<string.h>', '<string.h>\n#include <assert.h>'),
+  );
+});
+
+test('a renamed parameter takes its @param along, and back', async () => {
+  const text =
+    'class A {\n  /** @param values the terms */\n  int first(int[] values) {\n    return values[0];\n  }\n}\n';
+  const { document } = await opened('A.java', { text });
+  await document.take('values)', /Rename/);
+  expect(document.text()).not.toContain('values');
+  document.type('the terms', 'all ');
+  await document.run('revertToBaseline', 'first');
+  expect(document.text()).toBe(text.replace('the terms', 'all the terms'));
+});
+
+test('Revert in a nested function takes back the whole of a rename that reaches outside it', async () => {
+  const text = 'def outer():\n    total = 0\n    def inner():\n        return total\n    return inner() + total\n';
+  const { document } = await opened('a.py', { text });
+  await document.take('total =', /Rename/);
+  await document.run('revertToBaseline', 'inner');
+  expect(document.text()).toBe(text);
+});
+
+test.each([false, true])(
+  'a method that is renamed with its callers keeps its baseline (one edit: %s)',
+  async (inOne) => {
+    const text =
+      'class A {\n  int a() { return sum(null); }\n  int sum(int[] values) {\n    int total = values[0];\n    return total;\n  }\n  int b() { return sum(null) + 1; }\n}\n';
+    const { server, document } = await opened('A.java', { text });
+    await document.take('total =', /Rename/);
+    const renamed = (it: string) => it.replaceAll('sum(', 'addUp(');
+    const edits = [...document.text().matchAll(/sum(?=\()/g)].map(({ index }) => ({
+      range: { start: document.at(index), end: document.at(index + 3) },
+      newText: 'addUp',
+    }));
+    if (inOne) document.replace(document.text(), renamed(document.text()));
+    else document.change(edits);
+    expect(await document.hint('int addUp')).toMatch(FLIPPED);
+    await document.run('revertToBaseline', 'int addUp');
+    expect([document.text(), server.questions]).toEqual([renamed(text), []]);
+  },
+);
+
+test('baselines outlast a reload of the editor, but not closing the file or another text', async () => {
+  const options = { options: { storage: folderWith() } };
+  const original = read(example('checksum.c'));
+  const first = await startServer(TROJAN, options);
+  const texts = [];
+  for (const name of ['kept', 'closed', 'changed']) {
+    const document = first.open(`untitled:${name}`, 'c', original);
+    await document.take('free(buf)', /assert/);
+    await document.hints();
+    texts.push(document.text());
+    if (name === 'closed') document.close();
+  }
+  await first.stop();
+
+  const second = await serve(TROJAN, options);
+  const kept = second.open('untitled:kept', 'c', texts[0]);
+  expect(await kept.hint('read_header')).toMatch(FLIPPED);
+  expect(await second.open('untitled:closed', 'c', texts[1]).hint('read_header')).not.toContain('→');
+  expect(await second.open('untitled:changed', 'c', ` ${texts[2]}`).hint('read_header')).not.toContain('→');
+  await kept.run('revertToBaseline', 'read_header');
+  expect([kept.text(), second.questions]).toEqual([original, []]);
+});
+
+test('Revert does not delete a function that has been indented into the one above', async () => {
+  const { server, document } = await opened('inventory.py');
+  for (const line of [15, 14, 13, 12, 11]) document.paste(document.model.offsetAt({ line, character: 0 }), '    ');
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'load_config');
+  expect([server.applied, server.messages]).toEqual([[], [expect.stringMatching(/runs on into count_items/)]]);
+});
