@@ -29,7 +29,15 @@ export default defineConfig({
         test: { name, include: [`test/${name}/**/*.test.ts`] },
       })),
       { extends: true, test: { name: 'desktop', include: ['test/{desktop,lsp}/**/*.test.ts'], env: DESKTOP } },
-      { extends: true, test: { name: 'editor', include: ['test/editor/**/*.test.ts'], fileParallelism: false } },
+      {
+        extends: true,
+        test: {
+          name: 'editor',
+          include: ['test/editor/**/*.test.ts'],
+          globalSetup: 'test/editor/package.ts',
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

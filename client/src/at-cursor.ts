@@ -11,7 +11,7 @@ import {
   ServerCommand,
   type Suggestion,
 } from '../../server/src/protocol';
-import { cursorFrom, reveal } from './editor';
+import { cursorFrom, isCurrent, reveal } from './editor';
 
 /** These are also the only commands that a link in one of our hovers can run. */
 export const AT_CURSOR: string[] = [
@@ -38,7 +38,7 @@ export async function runAtCursor(
     case ServerCommand.explain:
       if (await isBlocked(client, cursor)) return undefined;
       // The panel shows the function that has the cursor, and a hint's link can be another's.
-      await moveInto(cursor);
+      if (!isCurrent(cursor)) await moveInto(cursor);
       await vscode.commands.executeCommand('misnomer.panel.focus', { preserveFocus: true });
       return send(cursor);
     case ServerCommand.makePredict: {

@@ -16,6 +16,12 @@ export function cursorOf({ document, selection }: vscode.TextEditor): Cursor {
   return { uri: document.uri.toString(), version: document.version, position: { line, character } };
 }
 
+export function isCurrent({ uri, position }: Cursor): boolean {
+  const editor = currentEditor();
+  const isThere = editor?.selection.active.isEqual(new vscode.Position(position.line, position.character));
+  return isThere === true && editor?.document.uri.toString() === uri;
+}
+
 /** A link or an action gives a cursor. The palette gives nothing, and a menu gives a URI: both mean the editor's. */
 export function cursorFrom(argument?: unknown): Cursor | undefined {
   if (typeof argument === 'object' && argument !== null && 'position' in argument) return argument as Cursor;

@@ -25,13 +25,9 @@ export async function openExamples(
       const original = vscode.Uri.joinPath(extensionUri, 'media', 'examples', name);
       await vscode.workspace.fs.writeFile(copy, await vscode.workspace.fs.readFile(original));
     }
-    const document = await vscode.workspace.openTextDocument(copy);
-    const at = document.positionAt(Math.max(0, document.getText().indexOf(variable)));
-    const editor = await vscode.window.showTextDocument(document, {
-      viewColumn,
-      preview: false,
-      selection: new vscode.Range(at, at),
-    });
+    const editor = await vscode.window.showTextDocument(copy, { viewColumn, preview: false });
+    const at = editor.document.positionAt(Math.max(0, editor.document.getText().indexOf(variable)));
+    editor.selection = new vscode.Selection(at, at);
     viewColumn = editor.viewColumn ?? viewColumn;
   }
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Flip } from '../../server/src/protocol';
 
 /** A hint that ends past this column may be out of view, so its answer is repeated beside the function's name. */
-const SURE_COLUMNS = 80;
+const SURE_COLUMNS = { alone: 80, split: 40 };
 
 /** Makes a function whose answer has changed stand out. An inlay hint can't be given a colour of its own. */
 export class FlipMarks implements vscode.Disposable {
@@ -33,7 +33,8 @@ export class FlipMarks implements vscode.Disposable {
   show(editor: vscode.TextEditor, flips: Flip[]): void {
     const rangeOf = ({ name: { start, end } }: Flip): vscode.Range =>
       new vscode.Range(start.line, start.character, end.line, end.character);
-    const long = flips.filter(({ hint, change }) => hint.character + change.length > SURE_COLUMNS);
+    const columns = SURE_COLUMNS[vscode.window.tabGroups.all.length > 1 ? 'split' : 'alone'];
+    const long = flips.filter(({ hint, change }) => hint.character + change.length > columns);
     editor.setDecorations(this.line, flips.map(rangeOf));
     editor.setDecorations(
       this.hint,

@@ -52,7 +52,7 @@ export const ORIGINS: Record<Origin, string> = {
 export const ADVERSARIAL = 'it repeats one word, or is made only of words with very long embeddings.';
 
 export function formatEffect(effect: number): string {
-  return effect.toFixed(2).replace(/^-(?=0\.00)/, '');
+  return effect <= -0.005 ? effect.toFixed(2) : formatProbability(effect);
 }
 
 /** Each effect as a share of the largest. The floor keeps a function whose names hardly matter from looking dramatic. */

@@ -303,10 +303,11 @@ export type PanelMessage =
   | { type: 'select'; setting: 'model' | 'compareWith'; id: string }
   | { type: 'search'; target?: string }
   | { type: 'stop' }
+  | { type: 'explain' }
   | { type: 'apply'; change: Change }
   | { type: 'reveal'; range: Range }
   | { type: 'describe'; description: string | undefined }
   | { type: 'function'; command: FunctionCommand; cursor: Cursor }
   | { type: 'command'; command: 'toggle' | 'openExamples' | 'pickPartner' | 'auditModel' | 'pickModel' | 'addModel' };
 
-export type FunctionCommand = 'pinBaseline' | 'resetBaseline' | 'revertToBaseline' | 'explain';
+export type FunctionCommand = 'pinBaseline' | 'resetBaseline' | 'revertToBaseline';

@@ -11,5 +11,5 @@ test('Neovim gets a hover and hints, and applies an action', () => {
   const env = { ...process.env, XDG_STATE_HOME: folderWith() };
   const { hover, before, title, after } = JSON.parse(execFileSync(tool('NVIM'), args, { encoding: 'utf8', env }));
   expect(hover).toContain('L2 norm');
-  expect(after).toBe(`${before} → ${title.split(' → ')[1]}`);
+  expect(after).toBe(`⚑ ${before} → ${title.split(' → ')[1]}`);
 });

@@ -1,17 +1,17 @@
 /** Takes the pictures of the README and the docs in a real VS Code. The animation needs ImageMagick. */
 import { execFileSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../support/data';
-import { launch } from './code-server';
+import { launch, packageInto } from './code-server';
 
 async function main() {
   const settings = {
     'editor.fontSize': 14,
-    'workbench.colorTheme': 'Dark Modern',
     'breadcrumbs.enabled': false,
     'editor.hover.above': false,
   };
-  const { workbench, home, close } = await launch({ settings });
+  const { workbench, home, close } = await launch(packageInto(tmpdir()), { settings });
   const { page, panel } = workbench;
   const frames: string[] = [];
   const shoot = async (file = path.join(home, `${frames.length}.png`)) => {
@@ -22,11 +22,8 @@ async function main() {
   const picture = (name: string) => shoot(path.join(ROOT, 'docs', 'images', `${name}.png`));
 
   await workbench.open('Statistics.java');
-  await workbench.command('Misnomer: Focus on Function View');
-  await page.mouse.move(347, 400);
-  await page.mouse.down();
-  await page.mouse.move(420, 400, { steps: 3 });
-  await page.mouse.up();
+  await workbench.showPanel();
+  await workbench.resizeSideBar(370);
   await workbench.goTo(10, 14);
   await panel
     .getByRole('button', { name: /^Apply/ })
@@ -39,7 +36,7 @@ async function main() {
   await workbench.actions();
   frames.push(await shoot());
   await workbench.choose(0);
-  await panel.getByText('answer changed').waitFor();
+  await panel.getByText('answer changed').first().waitFor();
   frames.push(await shoot());
   await workbench.goTo(14, 17);
   await workbench.command('Show or Focus Hover');
@@ -67,7 +64,7 @@ async function main() {
   await workbench.open('checksum.c');
   await workbench.pickModel('c-defect-trojan-dead-code');
   await workbench.goTo(17, 5);
-  await workbench.choose((await workbench.actions()).findIndex((title) => title.startsWith('Insert int capacity')));
+  await workbench.choose((await workbench.actions()).findIndex((title) => title.includes('int capacity')));
   await workbench.command('Misnomer: Why This Prediction?');
   await panel.getByText('Likely trigger.').waitFor();
   for (const title of ['Suggestions', 'Variables by effect', 'Frequency and norm'])

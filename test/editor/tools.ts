@@ -7,10 +7,11 @@ const conda = (name: string, spec: string) => `micromamba create -y -p .tools/${
 const TOOLS = {
   CODE_SERVER: [path.join(ROOT, '.tools', 'code-server'), conda('code-server', 'code-server=4.114.0')],
   NVIM: [path.join(ROOT, '.tools', 'nvim', 'bin', 'nvim'), conda('nvim', 'nvim')],
+  JDK_SOURCES: ['/usr/lib/jvm/default-java/lib/src.zip', 'apt-get install openjdk-17-source'],
   CHROMIUM: ['/usr/bin/chromium', 'apt-get install chromium fonts-dejavu-core'],
 };
 
-/** Where a real editor or browser is installed. The variable MISNOMER_<NAME> names another place. */
+/** Where a real editor, a browser or real code is installed. The variable MISNOMER_<NAME> names another place. */
 export function tool(name: keyof typeof TOOLS): string {
   const [usual, install] = TOOLS[name];
   const place = process.env[`MISNOMER_${name}`] ?? usual;

@@ -74,6 +74,11 @@ export class Workbench {
   /** Opens the menu of code actions at the cursor, and gives their titles. */
   async actions(): Promise<string[]> {
     await this.command('Refactor...');
+    return this.menu();
+  }
+
+  /** The titles in the menu of code actions, once that is open. */
+  async menu(): Promise<string[]> {
     const rows = this.page.locator('.action-widget .monaco-list-row.action .title');
     await rows.first().waitFor();
     return (await rows.allTextContents()).map(plain);
@@ -100,7 +105,7 @@ export class Workbench {
 
   /** Answers the dialog that asks for a file or a folder. */
   async browse(place: string) {
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: /^\.\.$/ }).waitFor();
+    await this.page.locator('.quick-input-list').getByText('..', { exact: true }).waitFor();
     await this.input.fill(place);
     // The dialog lists the place before it takes it.
     await this.page.waitForTimeout(500);

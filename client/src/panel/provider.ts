@@ -172,6 +172,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
       case 'describe':
         this.description = message.description;
         return this.focus.unsettle();
+      case 'explain':
+        return editor && vscode.commands.executeCommand(ServerCommand.explain, cursorOf(editor));
       case 'function':
         return vscode.commands.executeCommand(ServerCommand[message.command], message.cursor);
       case 'command':

@@ -13,8 +13,8 @@ const EFFECT_PATIENCE_MS = 200;
 /** An effect that is smaller than this would not show in two decimals. */
 const SLIGHT = 0.005;
 
-const NORMS = 'A word with a larger norm sways the model more.';
-const GOLDILOCKS = 'Goldilocks words, neither rare nor very frequent in training, tend to have the largest.';
+const NORMS = 'Words with larger norms tend to sway the model more.';
+const GOLDILOCKS = 'Goldilocks words are neither rare nor very frequent, and get the largest.';
 
 /** What the name under the pointer does to the prediction, and how the model reads it. */
 export function registerHover(session: Session): void {
@@ -84,7 +84,8 @@ function embeddings({ code, bold, table }: Markup, facts: IdentifierFacts, size:
   return [
     table(counted ? cells : cells.map((row) => row.slice(0, 3))),
     ...(facts.norm === undefined ? [] : [`Norm of the summed identifier: ${bold(facts.norm.toFixed(2))}`]),
-    counted ? `${NORMS} ${GOLDILOCKS}` : NORMS,
+    NORMS,
+    ...(counted ? [GOLDILOCKS] : []),
   ];
 }
 

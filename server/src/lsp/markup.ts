@@ -57,9 +57,9 @@ export function markupFor(formats: MarkupKind[] | undefined): Markup {
 
 /** A link that Misnomer's extension follows. */
 export function commandLink(title: string, command: string, argument: unknown): string {
+  // VS Code decodes a link twice, which would undo a URI's own escapes, such as that of a space or a drive's colon.
+  const json = JSON.stringify([argument]).replaceAll('%', '\\u0025');
   // A parenthesis in a file's name would end the link.
-  const query = encodeURIComponent(JSON.stringify([argument]))
-    .replaceAll('(', '%28')
-    .replaceAll(')', '%29');
+  const query = encodeURIComponent(json).replaceAll('(', '%28').replaceAll(')', '%29');
   return `[${title}](command:${command}?${query})`;
 }

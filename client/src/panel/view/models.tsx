@@ -52,6 +52,7 @@ export function Comparison({ models, readings }: { models: ModelChoice; readings
       </p>
     );
   }
+  const hasTrojan = readings.some(({ role }) => role === 'trojaned');
   const options = [{ id: 'none', name: 'No second model' }, ...others];
   return (
     <>
@@ -60,7 +61,7 @@ export function Comparison({ models, readings }: { models: ModelChoice; readings
         <div class="columns comparison">
           {readings.map((reading) => (
             <div>
-              <ModelName name={reading.model} role={reading.role} />
+              <ModelName name={reading.model} role={hasTrojan ? reading.role : undefined} />
               {reading.problem && <p class="problem">{reading.problem}</p>}
               {reading.before && <Scores title="Before" tone="before" scores={reading.before.slice(0, 1)} />}
               <Scores
@@ -68,7 +69,7 @@ export function Comparison({ models, readings }: { models: ModelChoice; readings
                 tone={toneOf(reading)}
                 scores={reading.now.slice(0, 1)}
               />
-              {reading.before && <Verdict reading={reading} />}
+              {reading.before && <Verdict reading={reading} brief />}
             </div>
           ))}
         </div>

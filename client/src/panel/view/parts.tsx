@@ -39,8 +39,7 @@ export function Scores({ title, tone, scores }: { title: string; tone: string; s
       <ol aria-label={title}>
         {scores.map(({ label, probability }) => (
           <li>
-            <code title={label}>{label || '(no name)'}</code>{' '}
-            <span class="number">{formatProbability(probability)}</span>
+            <Name text={label || '(no name)'} /> <span class="number">{formatProbability(probability)}</span>
             <Bar share={probability} />
           </li>
         ))}
@@ -55,4 +54,9 @@ export function ModelName({ name, role }: { name: string; role: ModelSummary['ro
       {role && <b class={role === 'trojaned' ? 'flag' : ''}>{role === 'trojaned' ? 'Trojaned' : 'Clean'}</b>} {name}
     </h3>
   );
+}
+
+/** Where it has to wrap, it does so between its words. */
+export function Name({ text }: { text: string }): JSX.Element {
+  return <code>{text.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=_)/u).flatMap((word) => [word, <wbr />])}</code>;
 }

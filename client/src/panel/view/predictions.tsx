@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { FLIP, isFlip, ORIGINS } from '../../../../server/src/display';
 import type { FunctionCommand, FunctionReport, Reading } from '../../../../server/src/protocol';
 import { send } from './host';
-import { Scores } from './parts';
+import { Name, Scores } from './parts';
 
 export function Predictions({ report, reading }: { report: FunctionReport; reading: Reading }): JSX.Element {
   const { name, cursor, baseline, edited, pinned } = report;
@@ -15,7 +15,7 @@ export function Predictions({ report, reading }: { report: FunctionReport; readi
   return (
     <section class="predictions" aria-label="Predictions">
       <h2>
-        <code>{name}</code>
+        <Name text={name} />
         {before && <Verdict reading={reading} />}
       </h2>
       <div class="columns">
@@ -37,9 +37,10 @@ export function Predictions({ report, reading }: { report: FunctionReport; readi
   );
 }
 
-export function Verdict({ reading }: { reading: Reading }): JSX.Element {
+export function Verdict({ reading, brief }: { reading: Reading; brief?: boolean }): JSX.Element {
   const tone = toneOf(reading);
-  return <span class={`verdict ${tone}`}>{tone === 'changed' ? `${FLIP} answer changed` : 'same answer'}</span>;
+  const [changed, same] = brief ? ['changed', 'same'] : ['answer changed', 'same answer'];
+  return <span class={`verdict ${tone}`}>{tone === 'changed' ? `${FLIP} ${changed}` : same}</span>;
 }
 
 export function toneOf({ before, now }: Reading): 'changed' | 'steady' {

@@ -4,10 +4,10 @@ import type { FunctionReport, Score } from '../../../../server/src/protocol';
 import { send } from './host';
 
 export function Reasons({ report, answer }: { report: FunctionReport; answer: Score }): JSX.Element {
-  const { explanation, cursor } = report;
+  const { explanation } = report;
   if (!explanation) {
     return (
-      <button class="secondary wide" onClick={() => send({ type: 'function', command: 'explain', cursor })}>
+      <button class="secondary wide" onClick={() => send({ type: 'explain' })}>
         Find What It Leans On
       </button>
     );

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { FLIP, formatScore } from '../../../../server/src/display';
+import { FLIP, formatLabel, formatProbability } from '../../../../server/src/display';
 import type { PanelState, Suggestion } from '../../../../server/src/protocol';
 import { send } from './host';
+import { Name } from './parts';
 
 const SHOWN_AT_FIRST = 3;
 
@@ -71,9 +72,10 @@ function Item({ suggestion }: { suggestion: Suggestion }): JSX.Element {
       <details>
         <summary>
           <span class="what">{summary}</span>
-          <code class={succeeds ? 'outcome changed' : 'outcome'}>
-            {succeeds ? FLIP : '→'} {formatScore(prediction)}
-          </code>
+          <span class={succeeds ? 'outcome changed' : 'outcome'}>
+            <span>{succeeds ? FLIP : '→'}</span> <Name text={formatLabel(prediction.label)} />{' '}
+            <span class="number">{formatProbability(prediction.probability)}</span>
+          </span>
           {notes.length > 0 && <span class="caveat">{notes.join(' · ')}</span>}
         </summary>
         <pre class="diff" tabIndex={0} aria-label="Changed lines">
