@@ -101,7 +101,9 @@ function resultItem(result: FolderResult): vscode.TreeItem {
   const fooled = status === 'succeeded';
   return {
     label: name,
-    description: change,
+    // A side bar has room for one answer.
+    description: `→ ${formatScore(after)}`,
+    accessibilityInformation: { label: `${name}: ${fooled ? 'fooled' : 'not fooled'}, ${change}` },
     tooltip: `${fooled ? 'Fooled' : 'Not fooled'}. ${description}\n${change}`,
     iconPath: fooled
       ? new vscode.ThemeIcon('target', new vscode.ThemeColor('misnomer.changed'))
