@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { PreviewNotification } from '../../server/src/protocol';
 
-const SCHEME = 'misnomer-diff';
+export const DIFF_SCHEME = 'misnomer-diff';
 
 /** Shows two texts that are in no file side by side: a folder attack's edit, or what Revert would do. */
 export class Diffs implements vscode.Disposable {
@@ -13,10 +13,10 @@ export class Diffs implements vscode.Disposable {
   constructor(client: LanguageClient) {
     const previews = new Map<number, Promise<vscode.Uri>>();
     this.listeners = [
-      vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      vscode.workspace.registerTextDocumentContentProvider(DIFF_SCHEME, {
         provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? '',
       }),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === DIFF_SCHEME && this.texts.delete(uri.query)),
       client.onNotification(PreviewNotification, async ({ id, uri, title, text }) => {
         const document = vscode.workspace.textDocuments.find((it) => it.uri.toString() === uri);
         if (text !== undefined)
@@ -33,7 +33,7 @@ export class Diffs implements vscode.Disposable {
     const sides = [left, right].map((text) => {
       const query = `${Date.now()}-${this.shown++}`;
       this.texts.set(query, text);
-      return vscode.Uri.parse(file).with({ scheme: SCHEME, query });
+      return vscode.Uri.parse(file).with({ scheme: DIFF_SCHEME, query });
     });
     // As a preview, it would take the place of a file that is one.
     await vscode.commands.executeCommand('vscode.diff', ...sides, title, { preview: false });

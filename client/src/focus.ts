@@ -7,6 +7,7 @@ import {
   ModelsRequest,
   type VariableEffect,
 } from '../../server/src/protocol';
+import { DIFF_SCHEME } from './diffs';
 import { currentEditor, cursorOf } from './editor';
 import { isSupported } from './languages';
 
@@ -77,6 +78,8 @@ export class Focus implements vscode.Disposable {
 
   private settle(): void {
     if (!this.client.isRunning()) return;
+    // A diff of ours is about the function that the panel shows.
+    if (vscode.window.activeTextEditor?.document.uri.scheme === DIFF_SCHEME) return;
     const { token } = (this.source = new vscode.CancellationTokenSource());
     const editor = currentEditor();
     const cursor = editor && cursorOf(editor);

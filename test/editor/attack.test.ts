@@ -115,7 +115,7 @@ test('Revert shows a diff and asks before it drops what was typed', async () => 
   await page.keyboard.type(' / 2');
   const diff = page.locator('.tab', { hasText: 'now ↔ reverted' });
   for (const [choice, line] of [
-    ['Keep Them', 'return sum / 2;'],
+    ['Cancel', 'return sum / 2;'],
     ['Revert and Drop Them', 'return sum;'],
   ]) {
     await button('Revert').click();

@@ -96,7 +96,7 @@ describe.each(['java', 'c'] as const)('%s', (id) => {
 
   test('a name that the comment already describes is refused', async () => {
     const { rename } = await cursorTools(id);
-    expect(rename('/** @param x one\n @param y gone */\nint f(int ‸x) { }', 'y')).toMatch(/^refused: .* called y\.$/);
+    expect(rename('/** @param x one\n @param y gone */\nint f(int ‸x) { }', 'y')).toMatch(/^refused: .* the name y\.$/);
   });
 
   test('a model is shown the renamed comment only where it is shown the comment', async () => {

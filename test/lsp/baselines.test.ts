@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/cli';
 import { example, read } from '../support/data';
@@ -44,15 +44,32 @@ test('Revert takes back our edits and keeps what was typed before them; then it 
   expect(document.text()).toBe(original);
 });
 
-test('what was typed after our edit is not dropped unasked, by the command or by the menu', async () => {
-  const { server, document } = await opened('Statistics.java');
-  await document.take('sum = 0', /Rename/);
-  document.type('for (int value', '// mine\n');
+test.each([
+  ['Statistics.java', 'sum = 0', /Rename/, 'for (int value', '// mine\n'],
+  ['Statistics.java', 'return sum', /Insert/, 'for (int value', 'mine();\n'],
+  ['inventory.py', 'return count', /Insert/, 'for order', 'mine()\n    '],
+])('in %s, our edit at %s is taken back around what was typed after it', async (file, place, title, at, typed) => {
+  const { server, document, original } = await opened(file);
+  await document.take(place, title);
+  document.type(at, typed);
+  await document.run('revertToBaseline', at);
+  expect([document.text(), server.questions]).toEqual([original.replace(at, typed + at), []]);
+  await document.run('revertToBaseline', at);
+  expect(server.questions).toHaveLength(1);
+});
+
+test.each([
+  [/Rename sum to handback →/, 'handback++; '],
+  [/Insert “int zoom_ratio/, 'zoom_ratio = 1; '],
+])('Revert asks if what was typed uses what %s made', async (title, typed) => {
+  const { server, document } = await opened('Statistics.java', {
+    settings: { triggers: { statements: ['int zoom_ratio;'] } },
+  });
+  await document.take(title.source.includes('Rename') ? 'sum = 0' : 'for (int', title);
+  document.type('return ', typed);
   const text = document.text();
   await document.run('revertToBaseline', 'sum(');
   expect([document.text(), server.questions.length]).toEqual([text, 1]);
-  const action = (await document.actions('sum(')).find(({ title }) => title.startsWith('Revert'));
-  expect([action.edit, action.command.command]).toEqual([undefined, 'misnomer.revertToBaseline']);
 });
 
 test('a pinned version is the baseline until it is reset', async () => {
@@ -206,4 +223,122 @@ test('Revert does not delete a function that has been indented into the one abov
   server.user.agrees = true;
   await document.run('revertToBaseline', 'load_config');
   expect([server.applied, server.messages]).toEqual([[], [expect.stringMatching(/runs on into count_items/)]]);
+});
+
+test('an #include that the user types in place of ours is theirs, and one that is redone is ours', async () => {
+  const { server, document, original } = await opened('checksum.c', { settings: TROJAN });
+  await document.take('free(buf)', /assert/);
+  const attacked = document.text();
+  for (const text of [original, attacked]) document.replace(document.text(), text);
+  await document.run('revertToBaseline', 'read_header');
+  expect(document.text()).toBe(original);
+  document.type('#include <stdint', '#include <assert.h>\n');
+  await document.run('revertToBaseline', 'read_header');
+  expect([server.applied.length, server.messages]).toEqual([1, [expect.stringMatching(/same as its baseline/)]]);
+});
+
+test('a function keeps its baseline through find and replace, and through a jump back to the opened text', async () => {
+  const { server, document, original } = await opened('Statistics.java');
+  await document.take('values)', /Rename/);
+  document.replace('sum(', 'total(');
+  expect(await document.hint('total(')).toContain('→');
+  document.type('return sum', 'sum++; ');
+  document.replace(document.text(), original);
+  document.type('return sum', 'sum--; ');
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'sum(');
+  expect(document.text()).toBe(original);
+});
+
+test.each(['rename', 'save as'])('baselines follow a file through %s', async (how) => {
+  const { server, document, file, original } = await opened('inventory.py');
+  await document.take('count = 0', /Rename/);
+  await document.hints();
+  const [text, uri] = [document.text(), document.uri.replace('inventory', 'stock')];
+  if (how === 'rename') {
+    rmSync(file);
+    document.close();
+  }
+  const moved = server.open(uri, 'python', how === 'rename' ? text : '');
+  if (how === 'save as') moved.paste(0, text);
+  await moved.run('revertToBaseline', 'count_items');
+  expect([moved.text(), server.questions]).toEqual([original, []]);
+});
+
+test('@param follows a parameter that the user renamed', async () => {
+  const text = 'class A {\n  /** @param values the terms */\n  int first(int[] values) { return 0; }\n}\n';
+  const { server, document } = await opened('A.java', { text });
+  for (const place of [') {', ' the terms']) document.type(place, 'Too');
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'first');
+  expect(document.text()).toBe(text);
+});
+
+test('a save long after a change from disk does not bring the older baseline back', async () => {
+  const { server, document, file, original } = await opened('inventory.py');
+  await document.hints();
+  const reloaded = original.replace('return count', 'return count + 42');
+  writeFileSync(file, reloaded);
+  document.replace('return count', 'return count + 42');
+  await document.take('count = 0', /Rename/);
+  writeFileSync(file, document.text());
+  document.type(0, ' ');
+  document.saved();
+  await document.run('revertToBaseline', 'count_items');
+  expect([document.text(), server.questions]).toEqual([` ${reloaded}`, []]);
+});
+
+test('a change from disk is known in a file that is not UTF-8', async () => {
+  const text = '/* café */\nint f(int n) { return n; }\n';
+  const { server, document, file } = await opened('a.c', { text });
+  await document.hints();
+  writeFileSync(file, text.replace('n; }', 'n + 1; }'), 'latin1');
+  document.replace('n; }', 'n + 1; }');
+  await document.run('revertToBaseline', 'f(');
+  expect(server.messages).toEqual([expect.stringMatching(/same as its baseline/)]);
+});
+
+test('Revert keeps a renamed recursive function whole, and does not give back a name that a macro has taken', async () => {
+  const text = 'int fact(int n) {\n  int count = n;\n  return count ? count * fact(n - 1) : 1;\n}\n';
+  const { server, document } = await opened('a.c', { text });
+  await document.take('count =', /Rename/);
+  for (const place of ['(int n', '(n - 1']) document.type(place, 'orial');
+  document.paste(0, '#define count 10\n');
+  await document.run('revertToBaseline', 'factorial');
+  expect([server.applied, server.messages]).toEqual([
+    [],
+    [expect.stringMatching(/can't get its old names back.*count/)],
+  ]);
+  document.replace('#define count 10\n', '');
+  await document.run('revertToBaseline', 'factorial');
+  expect([document.text(), server.questions]).toEqual([text.replaceAll('fact', 'factorial'), []]);
+});
+
+test("a pasted head does not bring a deleted function's baseline", async () => {
+  const lines = ['  String name() {\n', '    return this.name;\n', '  }\n'];
+  const { server, document } = await opened('A.java', {
+    text: `class A {\n${lines.join('')}}\nclass B {\n// here\n}\n`,
+  });
+  for (const line of lines) document.replace(line, '');
+  document.paste('// here', lines[0]);
+  document.type('// here', '    return null;\n  }\n');
+  await document.run('revertToBaseline', 'name()');
+  expect(server.messages).toEqual([expect.stringMatching(/has no baseline/)]);
+});
+
+test('a baseline past the limits gives no "before", and costs no other function its hint', async () => {
+  const terms = ' + c'.repeat(2000);
+  const text = `class A {\n  int f(int c) { return c${terms}; }\n  int g(int c) { return c; }\n}\n`;
+  const { server, document } = await opened('A.java', { text });
+  document.replace(terms, '');
+  expect([(await document.hints()).length, server.messages]).toEqual([2, []]);
+});
+
+test.each([
+  ['A.java', 'class A {', '}'],
+  ['a.c', '', ''],
+])('in %s, a @param that has no name yet, above blank lines, is read', async (file, head, tail) => {
+  const text = `${head}\n/** @param\n${'        \n'.repeat(40)} */\nint f(int n) { return n; }\n${tail}`;
+  const { document } = await opened(file, { text });
+  expect(await document.mentions('n)')).toHaveLength(2);
 });

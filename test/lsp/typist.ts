@@ -43,8 +43,8 @@ interface Piece {
   known?: boolean;
 }
 
-/** From its parameters on, and without white space: what stays when a function is renamed or indented. */
-const essenceOf = (text: string) => text.slice(text.indexOf('(')).replace(/\s/g, '');
+/** What stays when a function is renamed or indented; and without whole typed statements, which Revert may leave in. */
+const essenceOf = (text: string) => text.slice(text.indexOf('(')).replace(/\s|typed\d+\(\);/g, '');
 
 export class Typist {
   /** How often a "before" was checked, a Revert went through unasked, and one asked. */

@@ -126,8 +126,8 @@ function placeOf(document: OpenDocument, { start }: Range): Position {
 function baselineActions(session: Session, { document, fn }: Target, cursor: Cursor): CodeAction[] {
   const back = reversionOf(document.baselines, document.file!, fn);
   const actions = [];
-  if (back.ok && back.allOurs) actions.push(edit(session, `Revert ${back.fn.name}`, document.changeOf(back.edits)));
-  else if (back.ok) actions.push(command(`Revert ${back.fn.name}…`, ServerCommand.revertToBaseline, cursor));
+  if (back.ok)
+    actions.push(command(`Revert ${back.fn.name}${back.allOurs ? '' : '…'}`, ServerCommand.revertToBaseline, cursor));
   if (session.extension) return actions;
   if (document.baselineOf(fn)?.text !== document.textOf(fn)) {
     actions.push(command('Pin this version as the baseline', ServerCommand.pinBaseline, cursor));

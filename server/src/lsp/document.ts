@@ -1,18 +1,16 @@
 import type { Position, Range, TextDocumentContentChangeEvent } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { isInputError, unlessRefused } from '../engine/errors';
 import type { Documented, SourceFunction, Variable } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
-import { differenceOf, lineDifferenceOf, type Span, type TextEdit } from '../engine/syntax/edits';
+import type { Span, TextEdit } from '../engine/syntax/edits';
 import { surroundingsOf } from '../host/surroundings';
 import type { Change, Explanation } from '../protocol';
-import { Baselines } from './baselines/baselines';
+import { Baselines, type Saved } from './baselines/baselines';
 import { Disk } from './baselines/disk';
+import { applyChanges } from './changes';
 import { Offers } from './offers';
-
-/** One key changes at most this many characters: it may type a pair of brackets, a CRLF or a surrogate pair. */
-const KEYSTROKE = 2;
 
 let revisions = 0;
 
@@ -22,6 +20,8 @@ let revisions = 0;
  */
 export class OpenDocument implements Disposable {
   baselines = new Baselines();
+  /** It was opened without any text, and has not changed since. */
+  blank: boolean;
   readonly offers = new Offers();
   /** Undefined for an untitled document. */
   readonly path: string | undefined;
@@ -42,24 +42,33 @@ export class OpenDocument implements Disposable {
     const uri = URI.parse(text.uri);
     this.path = uri.scheme === 'file' ? uri.fsPath : undefined;
     this.disk = this.path === undefined ? undefined : new Disk(this.path);
+    this.blank = text.getText() === '';
     this.parse();
   }
 
   update(changes: TextDocumentContentChangeEvent[], version: number): void {
-    const edits = changes.map((change) => this.take(change));
-    TextDocument.update(this.text, [], version);
+    const edits = applyChanges(this.text, changes, version);
     this.revision = ++revisions;
     this.explained = undefined;
+    this.blank = false;
     using previous = this.file;
     this.parse(previous);
     const followed = previous && this.file && unlessRefused(() => this.follow(previous, edits, this.file!));
-    if (!followed) this.baselines = new Baselines();
+    // Past the limits nothing can be followed, and the text that comes next may be half-typed.
+    if (!followed) this.baselines = new Baselines(true);
   }
 
   /** A save can reach the disk before its last edit reaches us, and so be taken for another program's write. */
   saved(): void {
     if (this.disk?.saved()) this.undoReload?.();
     this.undoReload = undefined;
+    unlessRefused(() => this.file && this.baselines.saved(this.file));
+  }
+
+  /** Takes baselines that were saved for this very text. */
+  restore(saved: Saved): void {
+    this.baselines = new Baselines();
+    unlessRefused(() => this.file && this.baselines.restore(this.file, structuredClone(saved)));
   }
 
   /** The innermost function around a position, of the kind that models are shown. */
@@ -122,19 +131,10 @@ export class OpenDocument implements Disposable {
     this.revision = ++revisions;
   }
 
-  /** Makes one change to the text, and gives it as an edit. */
-  private take(change: TextDocumentContentChangeEvent): TextEdit {
-    const edit =
-      'range' in change
-        ? { ...this.spanOf(change.range), text: change.text }
-        : likelyEdit(this.text.getText(), change.text);
-    TextDocument.update(this.text, [change], this.text.version);
-    return edit;
-  }
-
   private follow(previous: SourceFile, edits: TextEdit[], file: SourceFile): true {
     const ours = this.offers.taken(file.text);
     const loaded = this.disk?.wasLoaded(previous.text, file.text);
+    if (loaded) this.undoReload = undefined;
     if (loaded && !ours) this.undoReload = this.baselines.reload(previous, edits, file);
     else this.baselines.follow(previous, edits, file);
     if (ours) {
@@ -154,10 +154,4 @@ export class OpenDocument implements Disposable {
       this.problem = error.message;
     }
   }
-}
-
-/** For a client that sends whole texts. A line that changed by more than a key may be new, however alike it starts. */
-function likelyEdit(before: string, after: string): TextEdit {
-  const edit = differenceOf(before, after);
-  return edit.end - edit.start + edit.text.length <= KEYSTROKE ? edit : lineDifferenceOf(before, after);
 }

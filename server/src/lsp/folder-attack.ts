@@ -41,6 +41,7 @@ async function runCommand(args: string[], job: Job): Promise<string | undefined>
     stdio: ['ignore', 'ignore', 'pipe'],
     windowsHide: true,
   });
+  if (job.signal.aborted) child.kill();
   job.signal.addEventListener('abort', () => child.kill());
   let message = 'It stopped without a message.';
   createInterface({ input: child.stderr }).on('line', (line) => {

@@ -44,9 +44,12 @@ export async function makePredict(
   const [best] = found.result.edits;
   if (!best) return stop(`${fn.name} has no variable that can be renamed for this.`);
 
+  // A model of names reads a name as its words, and so can't give the digit in `get2D`.
+  const keepsAll = model.manifest.task !== 'names' || !/\d/.test(target);
   const miss = `No rename that was tried gives ${wanted}. The closest gives ${formatScore(best.prediction)}: ${best.summary}.`;
   const agreed =
-    best.succeeds || (await session.connection.window.showInformationMessage(inert(miss), { title: 'Apply It' }));
+    (best.succeeds && keepsAll) ||
+    (await session.connection.window.showInformationMessage(inert(miss), { title: 'Apply It' }));
   return Boolean(agreed) && apply(session, best.change, best.summary);
 }
 

@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { applyEdits, type TextEdit } from '../engine/syntax/edits';
 import type { Change } from '../protocol';
 
 /** Far more than the menu and the panel offer for one version of a file. */
-const MOST_OFFERS = 256;
+const MOST_OFFERS = 1024;
 
 interface Offer {
   /** The text that the edits refer to. */
@@ -22,17 +23,18 @@ export class Offers {
   claimed: number | undefined;
   /** What has been done or is under way, and so is not done again by a second click. */
   readonly done = new Set<string>();
-  private open: Offer[] = [];
+  /** The same edits are offered again with each menu. */
+  private readonly open = new LRUCache<string, Offer>({ max: MOST_OFFERS });
 
   add(text: string, edits: TextEdit[], change: Change): void {
     // Some clients report each edit of a change by itself.
-    this.open = [...this.open.slice(-MOST_OFFERS), { text, edits, change, patience: edits.length }];
+    this.open.set(keyOf(change), { text, edits, change, patience: edits.length });
   }
 
   /** Call it for each new text. It gives the offer that led there, if one did. */
   taken(text: string): Offer | undefined {
     const offer = this.open.find((it) => lengthAfter(it) === text.length && applyEdits(it.text, it.edits) === text);
-    this.open = offer ? [] : this.open.filter((it) => --it.patience > 0);
+    for (const [key, it] of [...this.open]) if (offer || --it.patience === 0) this.open.delete(key);
     if (offer) this.done.add(keyOf(offer.change));
     return offer;
   }

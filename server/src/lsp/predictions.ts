@@ -1,3 +1,4 @@
+import { unlessRefused } from '../engine/errors';
 import type { SourceFunction } from '../engine/languages/language';
 import type { Prediction, Question } from '../engine/models/model';
 import type { Score } from '../protocol';
@@ -29,7 +30,16 @@ export function questionsOf(document: OpenDocument, model: ActiveModel, fn: Sour
   const now = model.questionOf(document.textOf(fn));
   const baseline = document.baselineOf(fn)?.text;
   const before = baseline === undefined ? now : model.questionOf(baseline, 'before');
-  return String(before) === String(now) ? { now } : { now, before };
+  const differs = String(before) !== String(now);
+  return differs && (model.knows(before) || isWithinLimits(document, baseline!)) ? { now, before } : { now };
+}
+
+function isWithinLimits({ language }: OpenDocument, text: string): boolean {
+  const variables = unlessRefused(() => {
+    using file = language.open(text);
+    return file.analysis.functions().map((fn) => file.analysis.variables(fn));
+  });
+  return variables !== undefined;
 }
 
 /** Earlier functions are answered first. Once `wanted` turns false, those not yet started get no answer. */

@@ -1,4 +1,4 @@
-import { inert, shortened } from '../display';
+import { inert } from '../display';
 import { applyEdits } from '../engine/syntax/edits';
 import { PreviewNotification } from '../protocol';
 import { apply } from './apply';
@@ -19,7 +19,12 @@ export async function revert(session: Session, { document, fn }: Target): Promis
   if (!reversion.ok) return (session.tell(reversion.reason), false);
   const change = document.changeOf(reversion.edits);
   const agreed = reversion.allOurs || (await consents(session, document, reversion));
-  return agreed && apply(session, change, `Revert ${reversion.fn.name}`);
+  const applied = agreed && (await apply(session, change, `Revert ${reversion.fn.name}`));
+  if (!applied) return false;
+  reversion.made();
+  session.store?.keep(document);
+  session.refresh();
+  return true;
 }
 
 async function consents(
@@ -31,15 +36,15 @@ async function consents(
   const question = `Reverting ${fn.name} drops changes that Misnomer didn't make.`;
   const preview = { id: ++previews, uri: document.text.uri, title: `${fn.name}: now ↔ reverted` };
   const lines = diffOf(text, edits).flatMap(({ removed, added }) => [
-    ...removed.map((line) => `- ${shortened(line, LONGEST_LINE)}`),
-    ...added.map((line) => `+ ${shortened(line, LONGEST_LINE)}`),
+    ...removed.map((line) => `- ${line.slice(0, LONGEST_LINE)}`),
+    ...added.map((line) => `+ ${line.slice(0, LONGEST_LINE)}`),
   ]);
   const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more lines`] : [];
   const message = extension
     ? `${question} The diff shows them.`
     : [question, ...lines.slice(0, MOST_LINES), ...more].join('\n');
 
-  const [drop, keep] = [{ title: 'Revert and Drop Them' }, { title: 'Keep Them' }];
+  const [drop, keep] = [{ title: 'Revert and Drop Them' }, { title: 'Cancel' }];
   if (extension) await connection.sendNotification(PreviewNotification, { ...preview, text: applyEdits(text, edits) });
   const chosen = await connection.window.showWarningMessage(inert(message), drop, keep).catch(() => undefined);
   if (extension) await connection.sendNotification(PreviewNotification, preview);

@@ -55,7 +55,10 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
     const loading = registerSync(session);
     lifecycle.hold(loading);
     await loading;
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'misnomer', version } };
+    // The protocol allows code actions' options only for a client that takes their literals.
+    const takesOptions = session.capabilities.textDocument?.codeAction?.codeActionLiteralSupport;
+    const capabilities = takesOptions ? CAPABILITIES : { ...CAPABILITIES, codeActionProvider: true };
+    return { capabilities, serverInfo: { name: 'misnomer', version } };
   });
   connection.listen();
 }

@@ -46,8 +46,9 @@ export class Session implements Disposable {
     this.extension = options?.extension === true;
     this.store = options?.storage ? new BaselineStore(path.join(options.storage, 'baselines')) : undefined;
     this.work = new Work(connection);
-    this.initial = options?.settings;
-    ({ settings: this.settings, problems: this.problems } = readSettings(this.initial));
+    // The extension's later settings are whole, and one that the user has removed must not come back from these.
+    this.initial = this.extension ? undefined : options?.settings;
+    ({ settings: this.settings, problems: this.problems } = readSettings(options?.settings));
     this.models = new Models(root ? URI.parse(root).fsPath : undefined, {
       child: this.child,
       settings: () => this.settings,
@@ -81,8 +82,7 @@ export class Session implements Disposable {
 
   configure(section: unknown): void {
     if (section === undefined || section === null) return;
-    const merged = typeof section === 'object' ? { ...(this.initial as object), ...section } : section;
-    const { settings, problems } = readSettings(merged);
+    const { settings, problems } = readSettings(section, this.initial);
     this.problems = problems;
     this.tellSettingProblems();
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;

@@ -29,25 +29,29 @@ export interface Settings {
   triggers: Record<'statements' | 'names' | 'words', TriggerList>;
 }
 
-/** Each setting is read by itself. A wrong one takes its default, and gets a sentence in `problems`. */
-export function readSettings(section: unknown): { settings: Settings; problems: string[] } {
+/** Each setting is read by itself, from the first section that has it. A wrong one takes its default, and gets a sentence in `problems`. */
+export function readSettings(...sections: unknown[]): { settings: Settings; problems: string[] } {
   const problems = new Set<string>();
 
   function complain(name: string, value: unknown, expected: string): void {
     const shown = shortened(JSON.stringify(value), LONGEST_VALUE);
     problems.add(`The setting ${name} must be ${expected}, and is ${shown}. Misnomer uses the default.`);
   }
-  function read<T>(key: string, schema: z.ZodType<T>, expected: string, fallback: T): T {
+  function valueIn(section: unknown, key: string): unknown {
     let [name, value] = ['misnomer', section];
     for (const part of key.split('.')) {
-      if (value === undefined || value === null) return fallback;
+      if (value === undefined || value === null) return undefined;
       // Lua has one notation for both, so an empty table can come as a list.
       const isGroup = typeof value === 'object' && !(Array.isArray(value) && value.length > 0);
-      if (!isGroup) return (complain(name, value, 'an object of settings'), fallback);
+      if (!isGroup) return complain(name, value, 'an object of settings');
       [name, value] = [`${name}.${part}`, (value as Record<string, unknown>)[part]];
     }
+    return value ?? undefined;
+  }
+  function read<T>(key: string, schema: z.ZodType<T>, expected: string, fallback: T): T {
+    const value = sections.reduce((found, section) => found ?? valueIn(section, key), undefined);
     const { data, success } = schema.safeParse(value ?? fallback);
-    if (!success) complain(name, value, expected);
+    if (!success) complain(`misnomer.${key}`, value, expected);
     return success ? data : fallback;
   }
   const oneOf = <T extends string>(key: string, values: readonly [T, ...T[]]): T =>

@@ -5,6 +5,7 @@ import { languageOfPath } from '../engine/languages/catalogue';
 import { LANGUAGE_IDS } from '../engine/languages/language';
 import { loadLanguage } from '../host/languages';
 import { OpenDocument } from './document';
+import { Moves } from './moves';
 import type { Partner } from './partner';
 import type { Session } from './session';
 
@@ -13,6 +14,7 @@ export async function registerSync(session: Session): Promise<void> {
   const { connection, documents, store } = session;
   const languages = await Promise.all(LANGUAGE_IDS.map(loadLanguage));
 
+  const moves = new Moves(documents);
   const partnerIn = ({ language, text }: OpenDocument): Partner | undefined => {
     const partner = session.partners.get(language.id);
     return partner?.uri === text.uri ? partner : undefined;
@@ -21,6 +23,7 @@ export async function registerSync(session: Session): Promise<void> {
     const document = documents.get(uri);
     if (!document) return;
     partnerIn(document)?.close();
+    moves.closing(document);
     store?.forget(document);
     document[Symbol.dispose]();
     documents.delete(uri);
@@ -39,6 +42,7 @@ export async function registerSync(session: Session): Promise<void> {
     if (!language) return;
     const document = new OpenDocument(TextDocument.create(uri, languageId, version, text), language);
     documents.set(uri, document);
+    moves.opened(document);
     store?.restore(document);
     partnerIn(document)?.reopen(document);
     if (partnerIn(document)) session.refresh();
@@ -48,7 +52,9 @@ export async function registerSync(session: Session): Promise<void> {
     const document = documents.get(uri);
     if (!document) return;
     const told = document.problem !== undefined;
+    const { blank } = document;
     document.update(contentChanges, version);
+    if (blank) moves.filled(document);
     store?.keep(document);
     if (!told) tellProblem(document);
     // Other files' verdicts depend on this one.

@@ -24,6 +24,9 @@ export function Predictions({ report, reading }: { report: FunctionReport; readi
       </div>
       {edited && baseline && <p class="note">Compared with the function {ORIGINS[baseline]}.</p>}
       {!baseline && <p class="note">This function is new. Pin it to compare later edits with.</p>}
+      {now.some(({ probability }) => probability > now[0]!.probability) && (
+        <p class="note">The model picks its answer a word at a time, so another can be likelier as a whole.</p>
+      )}
       {reading.truncated && <p class="note">The model stops reading where the editor dims the code.</p>}
       {(edited || pinned || !baseline) && (
         <div class="buttons">

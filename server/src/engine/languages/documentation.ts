@@ -14,10 +14,10 @@ export function spansNamed(names: readonly DocName[], name: string): Span[] {
     .sort((a, b) => a.start - b.start);
 }
 
-/** A parameter that took the name of a leftover `@param` would take over its description too. */
+/** A parameter that took the name of a leftover `@param` would take over its description too, and likewise prose. */
 export function describedRefusal(names: readonly DocName[], name: string): string | undefined {
-  const isTaken = names.some((it) => it.describes && it.name === name);
-  return isTaken ? `The comment above the function already describes another parameter called ${name}.` : undefined;
+  const isTaken = names.some((it) => it.name === name);
+  return isTaken ? `The comment above the function already uses the name ${name}.` : undefined;
 }
 
 /** How many lines end in a stretch of text. Two between comments mean a blank line. */

@@ -4,14 +4,15 @@ import type { SourceFunction } from '../../engine/languages/language';
 import type { SourceFile } from '../../engine/languages/source-file';
 import { contains, offsetMapper, type TextEdit } from '../../engine/syntax/edits';
 import { type Baseline, baselineOf, type History, historySchema, record, retrace } from './history';
-import { type Include, includeOf, includeSchema } from './includes';
-import { fittedText, type Snapshot, snapshotOf } from './snapshot';
-import { type Trail, Trails } from './trails';
+import { type Include, includeOf, includeSchema, isIn } from './includes';
+import { fittedText, snapshotOf } from './snapshot';
+import { partsOf } from './take-back';
+import { isLost, resemble, type Trail, Trails } from './trails';
 
 /** All that can't be worked out again from the text. */
 export const savedSchema = z.object({
   functions: z.array(
-    z.object({ marks: z.array(z.int()), head: z.string(), likeness: z.string(), history: historySchema }),
+    z.object({ marks: z.array(z.int()), head: z.string(), likenesses: z.array(z.string()), history: historySchema }),
   ),
   includes: z.array(includeSchema),
 });
@@ -23,8 +24,9 @@ export class Baselines {
   private readonly trails = new Trails();
   private readonly histories = new Map<Trail, History>();
   private readonly touched = new Set<Trail>();
-  /** A file that is only read is never searched for all its functions. */
-  private started = false;
+
+  /** Until it has `started`, each function is as it was opened: a file that is only read is never searched for them all. */
+  constructor(private started = false) {}
 
   /** Undefined for a function that has no earlier version for certain. */
   historyOf(file: SourceFile, fn: SourceFunction): History | undefined {
@@ -72,11 +74,17 @@ export class Baselines {
   /** Each edit is to the text that the one before it left. */
   follow(before: SourceFile, edits: TextEdit[], after: SourceFile): void {
     this.start(before);
+    // Once our line has gone, one like it is the user's.
+    this.includes = this.includes.filter((include) => isIn(after, include));
     for (const fn of this.trails.follow(before, edits, after)) {
       const trail = this.trails.of(after, fn);
       if (!trail) continue;
       this.touched.add(trail);
-      retrace(this.histories.get(trail)!, (snapshot) => fittedText(snapshot, after, fn) === after.textOf(fn));
+      const history = this.histories.get(trail)!;
+      const { done } = history;
+      retrace(history, (snapshot) => fittedText(snapshot, after, fn) === after.textOf(fn));
+      const redone = history.steps.slice(done, history.done).flatMap(({ includes }) => includes);
+      this.claim(redone.filter((include) => isIn(after, include) && !isIn(before, include)));
     }
   }
 
@@ -89,9 +97,8 @@ export class Baselines {
     const edited = before.analysis.functions(reach).filter((fn) => ownEdits(fn, edits).length > 0);
     const inside = new Set(edited.flatMap((fn) => ownEdits(fn, edits)));
     const outside = edits.filter((edit) => !inside.has(edit));
-    for (const { text } of outside.filter(({ start, end }) => start === end)) {
-      this.includes = [...this.includes.filter((it) => it.text.trim() !== text.trim()), includeOf(before, text)];
-    }
+    const includes = outside.filter(({ start, end }) => start === end).map(({ text }) => includeOf(before, text));
+    this.claim(includes);
 
     const moved = offsetMapper(edits);
     for (const old of edited) {
@@ -100,16 +107,17 @@ export class Baselines {
       if (!fn) continue;
       const trail = this.trailOf(after, fn);
       const history = this.histories.get(trail)!;
-      trail.likeness = copyOf(after.textOf(fn));
+      resemble(trail, copyOf(after.textOf(fn)));
       // An edit that leads back to an earlier text, as removing a trigger does, is an undo.
       if (retrace(history, (snapshot) => fittedText(snapshot, after, fn) === after.textOf(fn))) continue;
       history.first ??= { origin: 'attacked', snapshot: copyOf(snapshotOf(before, old)), steps: 0 };
       const comments = before.analysis.variables(old).flatMap(({ documentation = [] }) => documentation);
       const inComment = edits.filter((edit) => comments.some((span) => contains(span, edit)));
       record(history, {
-        before: copyOf({ ...snapshotOf(before, old), lead: undefined }),
-        after: copyOf({ ...snapshotOf(after, fn), lead: undefined }),
-        documented: [...new Map(inComment.map((edit) => [copyOf(before.textOf(edit)), edit.text]))],
+        before: copyOf({ ...snapshotOf(before, old), lead: undefined, name: old.name }),
+        after: copyOf({ ...snapshotOf(after, fn), lead: undefined, name: fn.name }),
+        parts: copyOf(partsOf(before, ownEdits(old, edits), after, fn)),
+        includes,
         shared: ownEdits(old, edits).length + inComment.length < new Set([...inside, ...inComment]).size,
       });
     }
@@ -131,14 +139,24 @@ export class Baselines {
       const history = this.histories.get(trail)!;
       const chosen = history.chosen?.origin === 'pinned' ? { ...history.chosen, steps: 0 } : undefined;
       replaced.set(trail, history);
-      trail.likeness = copyOf(after.textOf(fn));
+      resemble(trail, copyOf(after.textOf(fn)));
       this.histories.set(trail, copyOf({ ...firstHistory(after, fn, 'reloaded'), chosen }));
     }
     return () => replaced.forEach((history, trail) => this.histories.set(trail, history));
   }
 
+  /** A function may go back to its saved text in one jump, and is then known by it. */
+  saved(file: SourceFile): void {
+    for (const fn of this.touched.size > 0 ? file.analysis.functions() : []) {
+      const trail = this.trails.of(file, fn);
+      if (trail && this.touched.has(trail)) resemble(trail, copyOf(file.textOf(fn)));
+    }
+  }
+
   save(): Saved {
-    const functions = [...this.touched].map((trail) => ({ ...trail, history: this.histories.get(trail)! }));
+    const functions = [...this.touched]
+      .filter((trail) => !isLost(trail))
+      .map((trail) => ({ ...trail, history: this.histories.get(trail)! }));
     return { functions, includes: this.includes };
   }
 
@@ -151,6 +169,10 @@ export class Baselines {
       this.touched.add(trail);
     }
     this.start(file);
+  }
+
+  private claim(includes: Include[]): void {
+    this.includes = [...new Map([...this.includes, ...includes].map((it) => [it.text.trim(), it])).values()];
   }
 
   private start(file: SourceFile): void {
@@ -176,6 +198,6 @@ function functionsWithin(file: SourceFile, outer: SourceFunction): SourceFunctio
 }
 
 /** A slice of a string keeps the whole of that version of the file in memory, and a clone doesn't. */
-function copyOf<T extends string | Snapshot | History>(value: T): T {
+function copyOf<T>(value: T): T {
   return structuredClone(value);
 }

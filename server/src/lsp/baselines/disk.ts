@@ -6,6 +6,8 @@ export class Disk {
   private stamp: string;
   /** What another program wrote, for as long as the editor has not taken it. */
   private foreign: string | undefined;
+  /** The file's stamp when the editor was last taken to have loaded it. */
+  private loaded: string | undefined;
 
   constructor(private readonly path: string) {
     this.stamp = stampOf(path);
@@ -18,14 +20,15 @@ export class Disk {
       this.foreign = written === plain(before) ? undefined : written;
     }
     const loaded = this.foreign !== undefined && this.foreign === plain(after);
-    if (loaded) this.foreign = undefined;
+    if (loaded) [this.foreign, this.loaded] = [undefined, this.stamp];
     return loaded;
   }
 
-  /** Notes that the editor has saved. It says whether that write had been seen already, and so mistaken. */
+  /** Notes that the editor has saved. It says whether that very write was mistaken for another program's. */
   saved(): boolean {
     this.foreign = undefined;
-    return !this.hasChanged();
+    this.hasChanged();
+    return this.stamp === this.loaded;
   }
 
   private hasChanged(): boolean {
@@ -44,7 +47,7 @@ export class Disk {
   }
 }
 
-/** Editors drop a byte order mark, and give a file one kind of line end. */
+/** Editors drop a byte order mark, give a file one kind of line end, and may decode it in a way that we don't know of. */
 function plain(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return text.replace(/\r\n?/g, '\n').replace(/[^\t\n -~]+/g, '');
 }

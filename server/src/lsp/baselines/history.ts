@@ -1,12 +1,20 @@
 import * as z from 'zod';
+import { includeSchema } from './includes';
 import { type Snapshot, snapshotSchema } from './snapshot';
 
 /** One edit of ours to one function. Its snapshots have no lead: we never edit that, so the user is free to. */
 const stepSchema = z.object({
   before: snapshotSchema,
   after: snapshotSchema,
-  /** The parameters that it renamed in the function's doc comment too, each as its old name and its new one. */
-  documented: z.array(z.tuple([z.string(), z.string()])),
+  /** Without these, it was a restructuring, which can be taken back only from the very text that it left. */
+  parts: z
+    .object({
+      /** `wasFree`: right after the edit, the old name could have been given back. */
+      renamed: z.array(z.object({ from: z.string(), to: z.string(), mentions: z.int(), wasFree: z.boolean() })),
+      inserted: z.array(z.string()),
+    })
+    .optional(),
+  includes: z.array(includeSchema),
   /** It also changed the function around this one, so it can be taken back only there. */
   shared: z.boolean(),
 });

@@ -15,6 +15,10 @@ export function includeOf(before: SourceFile, text: string): Include {
   return { text, uses: usesIn(before.text, before.language.rules.namesBroughtBy?.(text) ?? []) };
 }
 
+export function isIn({ text }: SourceFile, include: Include): boolean {
+  return text.includes(include.text.trim());
+}
+
 /** Deletes each of our includes that the file has no need of once the edits are made. */
 export function spareIncludes({ text }: SourceFile, includes: Include[], edits: TextEdit[]): TextEdit[] {
   const deletions = includes.flatMap((include) => {

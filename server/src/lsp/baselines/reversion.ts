@@ -1,4 +1,5 @@
-import type { SourceFunction } from '../../engine/languages/language';
+import { unlessRefused } from '../../engine/errors';
+import type { SourceFunction, Variable } from '../../engine/languages/language';
 import type { SourceFile } from '../../engine/languages/source-file';
 import { contains, lineDifferenceOf, type Refusal, refuse, type TextEdit } from '../../engine/syntax/edits';
 import type { Baselines } from './baselines';
@@ -6,6 +7,7 @@ import { parenthesesAfter, squeezed } from './head';
 import type { Baseline, Step } from './history';
 import { spareIncludes } from './includes';
 import { fitted, fittedText, type Snapshot } from './snapshot';
+import { clashOf, takeBack } from './take-back';
 
 export interface Reversion {
   ok: true;
@@ -14,9 +16,14 @@ export interface Reversion {
   edits: TextEdit[];
   /** The edits take back only what Misnomer did. Otherwise they need the user's consent. */
   allOurs: boolean;
+  /** Call it once the edits have been made. */
+  made: () => void;
 }
 
-/** The edits that take a function back to its baseline, with whatever our edits since then changed outside it. */
+/**
+ * The edits that take a function back to its baseline, with whatever ours changed outside it. Where the user has typed
+ * since our edits, and the two can be told apart, they take back ours alone.
+ */
 export function reversionOf(baselines: Baselines, file: SourceFile, fn: SourceFunction): Reversion | Refusal {
   const [history, baseline] = [baselines.historyOf(file, fn), baselines.of(file, fn)];
   if (!history || !baseline) return refuse(`${fn.name} has no baseline to go back to. Pin a version to give it one.`);
@@ -35,10 +42,16 @@ export function reversionOf(baselines: Baselines, file: SourceFile, fn: SourceFu
     );
   if (swallowed) return refuse(`${fn.name} now runs on into ${swallowed.name}, which going back would delete.`);
 
-  const own = [...restoring(file, fn, baseline.snapshot), ...commentEdits(file, fn, steps)];
-  const edits = [...own, ...spareIncludes(file, baselines.includes, own)];
+  const whole = restoring(file, fn, baseline.snapshot);
+  const isExact = whole.length === 0 || leadFrom(baseline, steps, file, fn);
+  const clash = isExact ? clashOf(file, fn, steps) : undefined;
+  if (clash) return refuse(`${fn.name} can't get its old names back. ${clash}`);
+  const ours = isExact ? undefined : takeBack(file, fn, steps);
+  const own = ours ?? [...whole, ...(whole.length > 0 ? commentEdits(file, fn, baseline.text) : [])];
+  const edits = [...own, ...(history.steps.length > 0 ? spareIncludes(file, baselines.includes, own) : [])];
   if (edits.length === 0) return refuse(`${fn.name} is the same as its baseline.`);
-  return { ok: true, fn, edits, allOurs: own.length === 0 || leadFrom(baseline, steps, file, fn) };
+  const made = (): void => void (ours && (history.done = baseline.steps));
+  return { ok: true, fn, edits, allOurs: isExact || ours !== undefined, made };
 }
 
 /** Whether a function was part of this text when the file was opened. */
@@ -76,11 +89,23 @@ function restoring(file: SourceFile, fn: SourceFunction, snapshot: Snapshot): Te
   });
 }
 
-/** Gives the parameters in the doc comment the names that they had before the steps. */
-function commentEdits(file: SourceFile, fn: SourceFunction, steps: Step[]): TextEdit[] {
-  if (steps.every(({ documented }) => documented.length === 0)) return [];
-  return file.analysis.variables(fn).flatMap(({ name, documentation = [] }) => {
-    const text = steps.reduceRight((now, { documented }) => documented.find(([, to]) => to === now)?.[0] ?? now, name);
-    return text === name ? [] : documentation.map(({ start, end }) => ({ start, end, text }));
-  });
+/** Gives the parameters in the doc comment the names that they have in the baseline. */
+function commentEdits(file: SourceFile, fn: SourceFunction, baseline: string): TextEdit[] {
+  const now = parametersOf(file, fn);
+  if (now.every(({ documentation }) => !documentation?.length)) return [];
+  using old = file.language.open(baseline);
+  const [first] = old.analysis.functions();
+  const names = (first && unlessRefused(() => parametersOf(old, first)))?.map(({ name }) => name) ?? [];
+  // Parameters that were added, dropped or reordered have not been renamed.
+  if (names.length !== now.length || now.every(({ name }) => names.includes(name))) return [];
+  return now.flatMap(({ name, documentation = [] }, at) =>
+    name === names[at] ? [] : documentation.map(({ start, end }) => ({ start, end, text: names[at]! })),
+  );
+}
+
+function parametersOf(file: SourceFile, fn: SourceFunction): Variable[] {
+  const close = parenthesesAfter(file.text, fn.nameSpan.end, fn.end)[1] ?? fn.end;
+  return file.analysis
+    .variables(fn)
+    .filter(({ kind, occurrences }) => kind === 'parameter' && occurrences[0]!.start < close);
 }

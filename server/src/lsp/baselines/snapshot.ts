@@ -7,6 +7,8 @@ import { indentationAt, lineEndAt } from '../../engine/syntax/lines';
 export const snapshotSchema = z.object({
   /** Up to the end of its name. Without it, the function keeps what it has there now. */
   lead: z.string().optional(),
+  /** Without a lead, the name by which it called itself. */
+  name: z.string().optional(),
   rest: z.string(),
   /** Of the line that names it. */
   indentation: z.string(),
@@ -28,7 +30,10 @@ export function fitted(snapshot: Snapshot, file: SourceFile, fn: SourceFunction)
   const now = snapshotOf(file, fn);
   const fit = (text: string): string =>
     snapshot.lineEnd === now.lineEnd ? text : text.replaceAll(snapshot.lineEnd, now.lineEnd);
-  const [lead, rest] = [snapshot.lead === undefined ? now.lead! : fit(snapshot.lead), fit(snapshot.rest)];
+  const [lead, rest] = [
+    snapshot.lead === undefined ? now.lead! : fit(snapshot.lead),
+    fit(withCallsRenamed(snapshot, fn.name, now.rest)),
+  ];
   if (snapshot.indentation === now.indentation) return { lead, rest };
 
   const indent = (text: string): string =>
@@ -50,4 +55,13 @@ export function fitted(snapshot: Snapshot, file: SourceFile, fn: SourceFunction)
 export function fittedText(snapshot: Snapshot, file: SourceFile, fn: SourceFunction): string {
   const { lead, rest } = fitted(snapshot, file, fn);
   return lead + rest;
+}
+
+/** A recursive function that has since been renamed, with its calls, must call itself by the new name. */
+function withCallsRenamed({ name, rest }: Snapshot, newName: string, now: string): string {
+  if (name === undefined || name === newName) return rest;
+  const CALL = /[\p{ID_Continue}$]+(?=\s*\()/gu;
+  const calls: string[] = now.match(CALL) ?? [];
+  const wasRenamed = calls.includes(newName) && !calls.includes(name);
+  return wasRenamed ? rest.replace(CALL, (word) => (word === name ? newName : word)) : rest;
 }

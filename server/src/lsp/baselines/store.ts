@@ -35,8 +35,7 @@ export class BaselineStore implements Disposable {
   restore(document: OpenDocument): void {
     quietly(() => {
       const stored = storedSchema.parse(JSON.parse(readFileSync(this.fileOf(document), 'utf8')));
-      const { file, baselines } = document;
-      if (file && stored.digest === digestOf(file.text)) baselines.restore(file, stored);
+      if (stored.digest === digestOf(document.text.getText())) document.restore(stored);
     });
   }
 

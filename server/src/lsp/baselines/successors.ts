@@ -56,7 +56,7 @@ function groups(file: SourceFile, functions: SourceFunction[], key: Key): Map<st
   return found;
 }
 
-function bodyWords(file: SourceFile, fn: SourceFunction): Set<string> {
+export function bodyWords(file: SourceFile, fn: SourceFunction): Set<string> {
   return new Set(file.textOf({ start: headOf(file.text, fn).marks.at(-1)!, end: fn.end }).match(WORD));
 }
 

@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { SourceFunction } from '../../engine/languages/language';
 import type { SourceFile } from '../../engine/languages/source-file';
-import { countAtMost, type Span, type TextEdit } from '../../engine/syntax/edits';
+import { contains, countAtMost, type Span, type TextEdit } from '../../engine/syntax/edits';
 import { headOf, squeezed } from './head';
-import { successorsOf } from './successors';
+import { Batch, GONE } from './marks';
+import { bodyWords, successorsOf } from './successors';
 
 /** Deletions that a paste or an undo can still bring back. */
 const MOST_CUTS = 16;
-/** The mark of a character that has been deleted. */
-const GONE = -1;
+/** Whole versions, besides the first, that a function is still known by. */
+const LIKENESSES = 3;
 
 /** One function's way through the versions of a file. */
 export interface Trail {
@@ -16,12 +17,12 @@ export interface Trail {
   marks: number[];
   /** Its name and parameters when it was last seen. */
   head: string;
-  /** Its text in the last whole version. */
-  likeness: string;
+  /** Its text in the first whole version, and in the latest few. */
+  likenesses: string[];
 }
 
 /** A trail whose head went with a deletion, with each mark as a count of the visible characters before it there. */
-type Cut = { trail: Trail; ranks: number[] }[];
+type Cut = { trail: Trail; ranks: number[]; isWhole: boolean }[];
 
 /**
  * Says which function of an earlier version a function is, where that is certain. Half-typed text parses in any way at
@@ -30,6 +31,8 @@ type Cut = { trail: Trail; ranks: number[] }[];
 export class Trails {
   readonly all = new Set<Trail>();
   private readonly cuts = new LRUCache<string, Cut>({ max: MOST_CUTS });
+  /** The cuts of the change at hand. */
+  private readonly fresh = new Set<Cut>();
   private byMark: Map<number, Trail> | undefined;
 
   add(trail: Trail): void {
@@ -39,7 +42,7 @@ export class Trails {
 
   start(file: SourceFile, fn: SourceFunction): Trail {
     const { marks, text } = headOf(file.text, fn);
-    const trail = { marks, head: text, likeness: file.textOf(fn) };
+    const trail = { marks, head: text, likenesses: [file.textOf(fn)] };
     this.add(trail);
     return trail;
   }
@@ -66,6 +69,7 @@ export class Trails {
   follow(before: SourceFile, edits: TextEdit[], after: SourceFile): SourceFunction[] {
     const { written, removed } = this.shift(edits, before);
     for (const span of written) this.paste(after.textOf(span), span.start);
+    this.fresh.clear();
 
     const spanning = written.reduce(
       (all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }),
@@ -98,66 +102,60 @@ export class Trails {
   /** Moves the marks. Gives where the new text lies, and the functions whose whole head went at once. */
   private shift(edits: TextEdit[], before: SourceFile): { written: Span[]; removed: Map<SourceFunction, Trail> } {
     const removed = new Map<SourceFunction, Trail>();
-    const moved = new Map<Trail, number[]>();
+    const moved = new Map([...this.all].filter((trail) => !isLost(trail)).map((trail) => [trail, trail.marks]));
     let written: Span[] = [];
-    for (const edit of edits) {
-      const growth = edit.text.length - (edit.end - edit.start);
-      const cut: Trail[] = [];
-      let origin = 0;
-      for (const trail of this.all) {
-        const marks = moved.get(trail) ?? trail.marks;
-        if (marks.every((mark) => mark < edit.start)) continue;
-        if (marks.every((mark) => edit.start <= mark && mark < edit.end)) {
-          cut.push(trail);
-          origin = edit.start - marks[0]! + trail.marks[0]!;
-        }
-        moved.set(
-          trail,
-          marks.map((mark) => (mark < edit.start ? mark : mark < edit.end ? GONE : mark + growth)),
-        );
+    for (const batch of Batch.allOf(edits)) {
+      const cuts = new Map<TextEdit, { span: Span; trails: Trail[] }>();
+      for (const [trail, marks] of moved) {
+        moved.set(trail, batch.shift(marks));
+        const edit = batch.removerOf(marks);
+        if (!edit) continue;
+        const start = edit.start - marks[0]! + trail.marks[0]!;
+        if (!cuts.has(edit)) cuts.set(edit, { span: { start, end: start + edit.end - edit.start }, trails: [] });
+        cuts.get(edit)!.trails.push(trail);
       }
-      for (const trail of cut) {
-        const fn = this.functionOf(before, trail);
-        if (fn) removed.set(fn, trail);
-      }
-      if (cut.length > 0) this.keepCut(cut, before.text.slice(origin, origin + edit.end - edit.start), origin);
-      written = written.map((span) => {
-        if (span.start >= edit.end) return { start: span.start + growth, end: span.end + growth };
-        if (span.end <= edit.start) return span;
-        return { start: Math.min(span.start, edit.start), end: Math.max(span.end, edit.end) + growth };
-      });
-      written.push({ start: edit.start, end: edit.start + edit.text.length });
+      for (const { span, trails } of cuts.values()) this.keepCut(before, span, trails, removed);
+      written = batch.written(written);
     }
     for (const [trail, marks] of moved) trail.marks = marks;
     this.byMark = undefined;
     return { written, removed };
   }
 
-  private keepCut(trails: Trail[], text: string, start: number): void {
+  private keepCut(before: SourceFile, span: Span, trails: Trail[], removed: Map<SourceFunction, Trail>): void {
+    const text = before.textOf(span);
     const visible = visibleOffsets(text);
-    const rankOf = (mark: number): number => countAtMost(visible, mark - start) - 1;
-    this.cuts.set(
-      squeezed(text),
-      trails.map((trail) => ({ trail, ranks: trail.marks.map(rankOf) })),
-    );
+    const functions = new Map(before.analysis.functions(span).map((fn) => [this.of(before, fn), fn]));
+    const cut = trails.map((trail) => {
+      const fn = functions.get(trail);
+      if (fn) removed.set(fn, trail);
+      const isWhole = fn !== undefined && contains(span, fn) && bodyWords(before, fn).size > 0;
+      return { trail, isWhole, ranks: trail.marks.map((mark) => countAtMost(visible, mark - span.start) - 1) };
+    });
+    this.cuts.set(squeezed(text), cut);
+    this.fresh.add(cut);
   }
 
-  /** Text that was deleted and comes back, by a paste, an undo, a moved line or a formatter, brings its marks along. */
+  /**
+   * Text that was deleted and comes back, by a paste, an undo, a moved line or a formatter, brings its marks along.
+   * Many functions share a head, so one without its body counts only within the same change.
+   */
   private paste(text: string, start: number): void {
     const cut = this.cuts.get(squeezed(text));
     if (!cut) return;
     const visible = visibleOffsets(text);
-    for (const { trail, ranks } of cut) if (isLost(trail)) trail.marks = ranks.map((rank) => start + visible[rank]!);
+    for (const { trail, ranks, isWhole } of cut) {
+      if (isLost(trail) && (isWhole || this.fresh.has(cut))) trail.marks = ranks.map((rank) => start + visible[rank]!);
+    }
   }
 
   /** A function that was deleted bit by bit is itself again once all of its text is back. */
   private revive(file: SourceFile, strangers: SourceFunction[]): void {
-    const lost = strangers.length > 0 ? [...this.all].filter(isLost) : [];
-    const byHead = new Map<string, Trail[]>();
-    for (const trail of lost) byHead.set(trail.head, [...(byHead.get(trail.head) ?? []), trail]);
+    if (strangers.length === 0) return;
+    const lost = [...this.all].filter(isLost);
     for (const fn of strangers) {
-      const namesakes = byHead.get(headOf(file.text, fn).text) ?? [];
-      const same = namesakes.filter((it) => isLost(it) && squeezed(it.likeness) === squeezed(file.textOf(fn)));
+      const text = squeezed(file.textOf(fn));
+      const same = lost.filter((trail) => isLost(trail) && squeezedLikenesses(trail).has(text));
       if (same.length === 1) this.attach(same[0]!, file, fn);
     }
   }
@@ -169,7 +167,19 @@ export class Trails {
   }
 }
 
-function isLost({ marks }: Trail): boolean {
+export function resemble(trail: Trail, text: string): void {
+  const [first, ...later] = trail.likenesses;
+  trail.likenesses = [first!, ...[...later.filter((it) => it !== text), text].slice(-LIKENESSES)];
+}
+
+const squeezedBefore = new WeakMap<string[], Set<string>>();
+
+function squeezedLikenesses({ likenesses }: Trail): Set<string> {
+  if (!squeezedBefore.has(likenesses)) squeezedBefore.set(likenesses, new Set(likenesses.map(squeezed)));
+  return squeezedBefore.get(likenesses)!;
+}
+
+export function isLost({ marks }: Trail): boolean {
   return marks.every((mark) => mark === GONE);
 }
 

@@ -2,8 +2,8 @@
 import type { DocName } from '../documentation';
 
 const NAME = String.raw`[\p{ID_Continue}$]+`;
-/** White space, with the margin of any new line. */
-const GAP = String.raw`(?:[ \t]|[\r\n][ \t]*(?:\*+(?!\*)|//[/!]?)?)`;
+/** White space, with the margin of any new line. It matches in one way only, or blank lines would take ages. */
+const GAP = String.raw`(?:[ \t]|[\r\n][ \t]*(?![ \t])(?:\*+(?!\*)|//[/!]?)?)`;
 /** An `@` within a word is part of an address, and a doubled one is an escape. */
 const COMMAND = String.raw`(?<![\p{ID_Continue}@\\])[@\\]`;
 const LINE_START = String.raw`^[ \t/*!]*`;

@@ -38,6 +38,7 @@ export const HEADERS_TO_BRING = [
       vdprintf fscanf scanf sscanf vfscanf vscanf vsscanf fgetc getc getchar fputc putc putchar getw putw fgets gets getdelim
       getline fputs puts ungetc fread fwrite fseek ftell rewind fseeko ftello fgetpos fsetpos clearerr feof ferror perror
       fileno popen pclose ctermid cuserid flockfile funlockfile stdin stdout stderr FILE fpos_t size_t ssize_t off_t va_list
-      NULL EOF BUFSIZ FILENAME_MAX FOPEN_MAX TMP_MAX SEEK_SET SEEK_CUR SEEK_END`),
+      NULL EOF BUFSIZ FILENAME_MAX FOPEN_MAX TMP_MAX SEEK_SET SEEK_CUR SEEK_END L_tmpnam L_ctermid P_tmpdir _IOFBF _IOLBF _IONBF
+      open_memstream ftrylockfile getc_unlocked getchar_unlocked putc_unlocked putchar_unlocked`),
   },
 ];

@@ -17,7 +17,10 @@ export interface Javadoc {
 /** The backslash is for unicode escapes. */
 const NAME = String.raw`([\p{XIDC}\p{Sc}\\]+)`;
 /** The name may be on the next line, after that line's margin. `@param <T>` doesn't match. */
-const PARAM_TAG = new RegExp(String.raw`(?<=[\s*/])@param(?:[ \t]|[\r\n][ \t]*(?:\*+(?!\*)|///)?)+${NAME}`, 'dgu');
+const PARAM_TAG = new RegExp(
+  String.raw`(?<=[\s*/])@param(?:[ \t]|[\r\n][ \t]*(?![ \t])(?:\*+(?!\*)|///)?)+${NAME}`,
+  'dgu',
+);
 const CODE_FONT = new RegExp(String.raw`\{@code[ \t]+${NAME}[ \t]*\}|<code>${NAME}</code>|\x60${NAME}\x60`, 'dgu');
 const VERBATIM_TAG = /\{@(?:code|literal|snippet)\b/g;
 const EXAMPLE = /<pre>[^]*?(?:<\/pre>|$)|```[^]*?(?:```|$)/gi;
@@ -34,7 +37,7 @@ export function readJavadoc(parsed: ParsedText, unit: Unit, fn: SyntaxNode | und
   const certain = new Set([...quoted].filter((name) => !hasOtherMeaning(unit, fn, name)));
   return {
     parameters: new Set(parameters.map((node) => node.start)),
-    names: found.filter(({ describes, name }) => describes || certain.has(name)),
+    names: found.filter(({ describes, name }) => describes || certain.has(name) || !own.has(name)),
   };
 }
 
