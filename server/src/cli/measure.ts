@@ -40,7 +40,8 @@ export async function measure(model: ModelFolder, lots: Lot[], recipes: Recipe[]
   const ids = new Set(lots.map(({ id }) => id));
   const units = [...new Map(lots.map(({ unit }) => [unit.kind === 'row' ? unit.line : unit.path, unit])).values()];
   const queue = units.map((unit, index) => ({ ...unit, fraction: (index + 1) / units.length }));
-  const totals = recipes.map(() => new Totals());
+  const labels = 'labels' in model.manifest ? model.manifest.labels : undefined;
+  const totals = recipes.map(() => new Totals(0, labels));
   const skips = new Skips();
   const work: Work<Unit[], Batch<Effect[]>> = (tasks, chunk) => tasks.measureRecipes(model.path, chunk, recipes, ids);
   let done = 0;

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { type Estimate, type Figures, qualityMeasure } from '../../engine/attacks/totals';
+import type { Quality } from '../../engine/metrics/quality';
 import type { Summary } from '../attack/summary';
 import { counted, percent } from '../terminal';
 import type { Colour } from './chart';
@@ -41,6 +42,37 @@ export function Results({ summary }: { summary: Summary }): VNode {
           bars={[{ ...original, ...of(before) }, ...compared(({ after }) => of(after))]}
         />
       )}
+      {before.examples > 0 &&
+        before.average === 'macro' && [
+          <Bars
+            title="Macro F1 overall"
+            over="the mean of each label's F1"
+            bars={[{ ...original, ...f1Of(before) }, ...compared(({ after }) => f1Of(after))]}
+          />,
+          <Classes summary={summary} />,
+        ]}
+    </div>
+  );
+}
+
+function f1Of({ f1, f1Interval }: Quality): Estimate {
+  return { rate: f1, interval: f1Interval };
+}
+
+function Classes({ summary: { before, after } }: { summary: Summary }): VNode {
+  return (
+    <div class="card">
+      <h3>F1 by label</h3>
+      <small>before → after the attack</small>
+      <table>
+        {before.classes?.map(({ label, examples, f1 }, at) => (
+          <tr>
+            <th scope="row">{label}</th>
+            <td class="count">{counted(examples, 'function')}</td>
+            <td class="count">{`${percent(f1)} → ${percent(after.classes![at]!.f1)}`}</td>
+          </tr>
+        ))}
+      </table>
     </div>
   );
 }

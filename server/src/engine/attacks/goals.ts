@@ -65,15 +65,17 @@ export function exactName(words: string[]): Goal {
   return { aim: holding.aim, reached, complete: reached, progress };
 }
 
+/** The index of a label that a user gave by its name, in any letter case, or by its index. */
+export function parseLabel(text: string, { name, labels }: { name: string; labels: readonly string[] }): number {
+  const named = labels.findIndex((label) => label.toLowerCase() === text.trim().toLowerCase());
+  const index = named < 0 && /^\d+$/.test(text) ? Number(text) : named;
+  if (index >= 0 && index < labels.length) return index;
+  throw new InputError(`"${text}" is not a label of ${name}. Its labels are: ${labels.join(', ')}.`);
+}
+
 /** Reads a target as a user types it: a label or its index, or words that the model knows. */
 export function parseTarget(text: string, manifest: Manifest, tokens: readonly string[]): Answer {
-  if ('labels' in manifest) {
-    const { labels } = manifest;
-    const named = labels.findIndex((label) => label.toLowerCase() === text.trim().toLowerCase());
-    const index = named < 0 && /^\d+$/.test(text) ? Number(text) : named;
-    if (index >= 0 && index < labels.length) return index;
-    throw new InputError(`"${text}" is not a label of ${manifest.name}. Its labels are: ${labels.join(', ')}.`);
-  }
+  if ('labels' in manifest) return parseLabel(text, manifest);
   const words = subtokensOf(text);
   if (words.length === 0) throw new InputError(`The target "${text}" holds no word.`);
   // A model of pieces can spell any word.

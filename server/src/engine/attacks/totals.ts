@@ -57,7 +57,11 @@ export class Totals {
 
   private readonly directions = new Map<number | undefined, { attempted: number; at: number[] }>();
 
-  constructor(private readonly setupQueries = 0) {}
+  /** `labels` are a classifier's. */
+  constructor(
+    private readonly setupQueries = 0,
+    private readonly labels?: readonly string[],
+  ) {}
 
   add({ status, reason, queries, reachedAt, expected, before, after }: Effect): void {
     const { counts, reasons, tallies } = this;
@@ -106,9 +110,9 @@ export class Totals {
             succeededWithin: at.flatMap((count, spent): [number, number][] => [[spent, (total += count)]]),
           };
         }),
-      before: qualityOf(mergeTallies(before, untouched)),
-      after: qualityOf(mergeTallies(after, untouched)),
-      onAttempted: { before: qualityOf(before), after: qualityOf(after) },
+      before: qualityOf(mergeTallies(before, untouched), this.labels),
+      after: qualityOf(mergeTallies(after, untouched), this.labels),
+      onAttempted: { before: qualityOf(before, this.labels), after: qualityOf(after, this.labels) },
     };
   }
 }

@@ -34,6 +34,14 @@ export function ratioInterval({ count, top, bottom, topSquared, bottomSquared, p
   return around(ratio, (Z * Math.sqrt((residuals * count) / (count - 1))) / bottom);
 }
 
+/** The delta method's interval for any smooth figure, from how far one example of each kind moves it. */
+export function influenceInterval(figure: number, kinds: { count: number; influence: number }[]): Interval | null {
+  const examples = kinds.reduce((sum, { count }) => sum + count, 0);
+  if (examples < 2) return null;
+  const variance = kinds.reduce((sum, { count, influence }) => sum + count * influence ** 2, 0);
+  return around(figure, Z * Math.sqrt((variance * examples) / (examples - 1)));
+}
+
 function around(centre: number, half: number): Interval {
   return [Math.max(0, centre - half), Math.min(1, centre + half)];
 }
