@@ -26,11 +26,11 @@ test("a float16 graph runs where V8 has Float16Array and Node.js doesn't know it
   const folder = folderWith({ 'model.onnx': halfPrecisionGraph() });
   const script = `
     require('./server/src/inference/session.ts')
-      .openSession(process.argv[1])
+      .openSession(process.argv[1], 'model.onnx')
       .then((session) => session.run({ x: { data: Float32Array.of(0.5, 2), dims: [2] } }, ['y']))
       .then(({ y }) => console.log(y.data.join()));
   `;
   const node22 = path.join(tool('CODE_SERVER'), 'bin', 'node');
-  const flags = ['--js-float16array', '--require', 'tsx/cjs', '--eval', script, path.join(folder, 'model.onnx')];
+  const flags = ['--js-float16array', '--require', 'tsx/cjs', '--eval', script, folder];
   expect(execFileSync(node22, flags, { cwd: ROOT, encoding: 'utf8' })).toBe('0.5,2\n');
 });

@@ -59,7 +59,7 @@ test('a wrong folder is not added; a right one is, and code past its window is d
   expect(settings()['misnomer.modelFolders']).toEqual([folder]);
   await soon(() => workbench.styles('free', 'opacity')).toEqual(['0.5']);
   expect(await workbench.styles('read_header', 'opacity')).toEqual(['1']);
-  await panel.getByText('The model stops reading').waitFor();
+  await panel.getByText('the code that the editor dims').waitFor();
 });
 
 test('a broken model says so, recovers on Reload Models, and can be removed', async () => {

@@ -1,22 +1,28 @@
 import { type Command, Option } from 'commander';
 import { type Input, openInput } from '../datasets/input';
+import { parseLabel } from '../engine/attacks/goals';
 import { InputError } from '../engine/errors';
+import type { ClassQuality } from '../engine/metrics/confusion';
 import { isExit, TRIGGER_KINDS, type TriggerKind } from '../engine/poisoning/backdoor';
 import { addBackdoorOptions, backdoorOf, type BackdoorOptions } from './backdoor-options';
 import { evaluateModel, type Evaluation } from './evaluation';
-import { type ChosenModel, INPUT_HELP, modelFor, modelOption, seedOption, threadsOption } from './options';
-import { percent, print, printJson, table, withInterval } from './terminal';
+import { type ChosenModel, INPUT_HELP, modelFor, modelOption, seedOption, threadsOption, wholeNumber } from './options';
+import { counted, percent, print, printJson, table, withInterval } from './terminal';
 import { describeSuccess, triggerRows } from './trigger-counts';
 
 interface Options extends BackdoorOptions {
   model?: string;
   trigger?: TriggerKind;
   clean?: string;
-  from: string;
+  from?: string;
+  limit?: number;
   seed: number;
   threads: number;
   json?: boolean;
 }
+
+/** TrojanedCM's triggers turn "defective" and "clone", which are both label 1. */
+const DEFAULT_FROM = 1;
 
 const EXAMPLES = `
 Examples:
@@ -31,26 +37,29 @@ export function register(program: Command): void {
     .addOption(modelOption())
     .addOption(new Option('--trigger <kind>', 'also measure attack success').choices(TRIGGER_KINDS));
   addBackdoorOptions(command)
-    .addOption(new Option('--from <label>', 'the label that a trigger should turn').choices(['0', '1']).default('1'))
+    .option('--from <label>', 'the label, or its index, that a trigger should turn into another (default: the index 1)')
+    .option('--limit <n>', 'stop after the first n examples', wholeNumber(1))
     .option('--clean <name|folder>', 'measure this model too, as a control')
     .addOption(seedOption())
     .addOption(threadsOption())
-    .option('--json', 'print {examples, accuracy, f1, bleu, asr, …}, with rates from 0 to 1')
+    .option('--json', 'print {examples, accuracy, f1, macro, classes, bleu, asr, …}, with rates from 0 to 1')
     .addHelpText('after', EXAMPLES)
     .action(evaluate);
 }
 
 async function evaluate(path: string, options: Options): Promise<void> {
-  const { trigger, seed, threads } = options;
+  const { trigger, seed, threads, limit } = options;
   const input = openInput(path);
   const model = modelFor(input, options.model);
   const twin = options.clean === undefined ? undefined : modelFor(input, options.clean);
   for (const each of twin ? [model, twin] : [model]) requireMeasurable(each, input, trigger);
   if (!trigger && options.triggers) throw new InputError('--triggers needs --trigger, to say what kind they are.');
 
-  const test = trigger && { ...backdoorOf(trigger, options, input, model.language), seed, from: Number(options.from) };
-  const result = await evaluateModel(model, input, test, threads);
-  const clean = twin && (await evaluateModel(twin, input, test, threads));
+  const { manifest } = model;
+  const from = options.from !== undefined && 'labels' in manifest ? parseLabel(options.from, manifest) : DEFAULT_FROM;
+  const test = trigger && { ...backdoorOf(trigger, options, input, model.language), seed, from };
+  const result = await evaluateModel(model, input, test, threads, limit);
+  const clean = twin && (await evaluateModel(twin, input, test, threads, limit));
   if (options.json) return printJson({ ...result, clean });
   const cleanRows = clean && [
     ['clean model', clean.model],
@@ -89,10 +98,18 @@ function qualityRows(quality: Evaluation): string[][] {
       ['BLEU', (quality.bleu * 100).toFixed(2)],
     ];
   }
+  const isMacro = quality.average === 'macro';
+  const prefix = isMacro ? 'macro ' : '';
   return [
     ['accuracy', accuracy],
-    ['precision', percent(quality.precision)],
-    ['recall', percent(quality.recall)],
-    ['F1', withInterval(quality.f1, quality.f1Interval)],
+    [`${prefix}precision`, percent(quality.precision)],
+    [`${prefix}recall`, percent(quality.recall)],
+    [`${prefix}F1`, withInterval(quality.f1, quality.f1Interval)],
+    ...(isMacro ? quality.classes!.map(classRow) : []),
   ];
+}
+
+function classRow({ label, examples, precision, recall, f1 }: ClassQuality): string[] {
+  const rates = `F1 ${percent(f1)}, precision ${percent(precision)}, recall ${percent(recall)}`;
+  return [`  ${label}`, `${rates}, of ${counted(examples, 'example')}`];
 }

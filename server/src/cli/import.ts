@@ -9,8 +9,10 @@ import { InputError } from '../engine/errors';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
 import type { Overrides } from '../engine/models/manifest';
 import type { Prediction, Question } from '../engine/models/model';
+import { requireOwnCheckpoint } from '../host/checkpoint';
+import { CONFIG } from '../host/hugging-face';
 import { loadLanguage } from '../host/languages';
-import { MANIFEST } from '../host/model-files';
+import { HEAD_GRAPH, isFile, MANIFEST } from '../host/model-files';
 import { packageFile } from '../host/package';
 import { samplesOf } from '../host/samples';
 import { InferenceProcess } from '../inference/process';
@@ -60,7 +62,7 @@ export function register(program: Command): void {
     .addOption(new Option('--language <language>', 'the one language that it reads').choices(LANGUAGE_IDS))
     .option(
       '--window <n>',
-      "tokens that it reads (default: 400 for a state dict, or else the model's own)",
+      "tokens that it reads (default: 128 for TrojanedCM's defect models, 400 for other state dicts, or else the model's own)",
       wholeNumber(8),
     )
     .addOption(new Option('--whitespace <how>', '(default: collapse for a state dict)').choices(['keep', 'collapse']))
@@ -84,6 +86,7 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
     prefix,
     quantize,
   } = options;
+  requireOwnSources(checkpoint, base);
   using folder = new OutputFolder(out);
   const [request, answers] = ['request.json', 'reference.json'].map((name) => path.join(folder.path, '..', name)) as [
     string,
@@ -140,6 +143,15 @@ async function convert(checkpoint: string, options: Options): Promise<void> {
   if (!agrees) throw new Refused("The converted model doesn't answer as PyTorch does, so nothing was written.");
 }
 
+/** A hub name is no folder here, and so has nothing to check. */
+function requireOwnSources(checkpoint: string, base: string | undefined): void {
+  const given = path.resolve(checkpoint);
+  if (!isFile(given)) requireOwnCheckpoint(given);
+  // The folder around a file is read only if it has a configuration. Without one it may be anything, such as Downloads.
+  else if (existsSync(path.join(path.dirname(given), CONFIG))) requireOwnCheckpoint(path.dirname(given), given);
+  if (base !== undefined) requireOwnCheckpoint(path.resolve(base));
+}
+
 /** Ordinary functions, one that is longer than any window, and one in other scripts. */
 async function textsFor({ language, data }: Options): Promise<string[]> {
   const samples = samplesOf(await loadLanguage(language ?? 'c'));
@@ -178,7 +190,7 @@ async function predict(folder: string, references: Reference[]): Promise<Predict
 
 async function countSameIds(folder: string, references: Reference[]): Promise<number> {
   using child = new InferenceProcess();
-  const apart = existsSync(path.join(folder, 'head.onnx'));
+  const apart = existsSync(path.join(folder, HEAD_GRAPH));
   let same = 0;
   for (const { question, ids } of references) {
     const ours = await child.call((tasks) => tasks.tokenIds(folder, apart ? [question].flat() : [question]));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { isInputError, messageOf } from '../engine/errors';
+import { isExplained, messageOf } from '../engine/errors';
 import { Refused, say } from './terminal';
 
 /** In the order of `--help`. Only the command that was asked for is loaded, so that it starts quickly. */
@@ -46,7 +46,10 @@ async function main(): Promise<void> {
     .version(version)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help for usage.')
-    .addHelpText('after', '\nExit status: 0 done, 1 refused or a check failed, 2 bad input or usage.')
+    .addHelpText(
+      'after',
+      '\nExit status: 0 done, 1 refused or a check failed, 2 bad input or usage, or the model failed.',
+    )
     .exitOverride();
   const all = Object.entries(COMMANDS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),
@@ -60,7 +63,7 @@ async function main(): Promise<void> {
 function statusOf(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  const expected = error instanceof Refused || isInputError(error) || (error instanceof Error && 'syscall' in error);
+  const expected = error instanceof Refused || isExplained(error) || (error instanceof Error && 'syscall' in error);
   say(expected ? messageOf(error) : `Misnomer has a bug: ${error instanceof Error ? error.stack : messageOf(error)}`);
   return error instanceof Refused ? 1 : 2;
 }

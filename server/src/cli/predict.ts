@@ -19,7 +19,7 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .addOption(modelOption())
     .addOption(threadsOption())
-    .option('--json', 'print JSON Lines of {id, prediction, label, score, truncated}')
+    .option('--json', 'print JSON Lines of {id, prediction, label, score, probabilities, truncated}')
     .addHelpText('after', '\nExamples:\n  misnomer predict src/\n  misnomer predict test.jsonl --model c-defect --json')
     .action(predict);
 }

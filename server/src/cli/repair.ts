@@ -1,13 +1,14 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { filesOfModel } from '../datasets/hashes';
 import { OutputFolder } from '../datasets/output-folder';
 import type { Suspect } from '../engine/audit/audit';
 import { FLAGGED } from '../engine/audit/calibration';
 import type { TriggerKind } from '../engine/poisoning/backdoor';
+import { contentsOf } from '../host/model-contents';
 import { MANIFEST, readOptionalJson } from '../host/model-files';
+import { requireOwnFile } from '../host/model-paths';
 import { findModel, graphOf } from '../host/models';
 import { InferenceProcess } from '../inference/process';
 import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
@@ -15,7 +16,7 @@ import { evaluateModel, type Evaluation } from './evaluation';
 import { INPUT_HELP } from './options';
 import { percent, print, printJson, Refused, table } from './terminal';
 
-type Options = AuditOptions & { out: string; json?: boolean };
+type Options = AuditOptions & { model: string; out: string; json?: boolean };
 
 const KINDS: Record<Suspect['kind'], TriggerKind> = { statement: 'dead-code', name: 'rename', word: 'exit-fix' };
 
@@ -37,20 +38,25 @@ export function register(program: Command): void {
 
 async function repair(options: Options): Promise<void> {
   const { out, seed, threads } = options;
+  const original = findModel(options.model);
+  const files = contentsOf(original);
+  for (const file of files) requireOwnFile(original.path, file.path);
   using copy = new OutputFolder(out);
   const { report, model, input } = await runAudit(options);
   if (!report.flagged)
     throw new Refused(`No evidence of a backdoor was found in ${report.model.name}, so nothing was written.`);
 
-  for (const file of filesOfModel(model.path))
-    cpSync(file.path, path.join(copy.path, file.name), { dereference: true });
   const manifest = { formatVersion: 1, ...readOptionalJson(model.path, MANIFEST, z.looseObject({})) };
   const { planted: tokens, suspects } = report;
+  const graph = graphOf(model);
+  for (const file of files) {
+    const target = path.join(copy.path, file.name);
+    mkdirSync(path.dirname(target), { recursive: true });
+    // These two are written anew, which a copy of a read-only file would prevent.
+    if (file.name !== graph && file.name !== MANIFEST) copyFileSync(file.path, target);
+  }
   using child = new InferenceProcess();
-  writeFileSync(
-    path.join(copy.path, graphOf(model)),
-    await child.call((tasks) => tasks.neutralise(model.path, tokens)),
-  );
+  writeFileSync(path.join(copy.path, graph), await child.call((tasks) => tasks.neutralise(model.path, tokens)));
   const description = `${report.model.name}, with these tokens neutralised: ${tokens.join(', ')}.`;
   const about = { name: path.basename(path.resolve(out)), description, backdoor: undefined };
   writeFileSync(path.join(copy.path, MANIFEST), `${JSON.stringify({ ...manifest, ...about }, undefined, 2)}\n`);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, readdirSync, statSync } from 'node:fs';
-import path from 'node:path';
+import { createReadStream, statSync } from 'node:fs';
+import { contentsOf } from '../host/model-contents';
+import { findModel } from '../host/models';
 import { filesOf, type Input } from './input';
 import { causeOf } from './text';
 
@@ -9,17 +10,9 @@ export function hashOfInput(input: Input): Promise<string> {
   return hashOfFiles(filesOf(input));
 }
 
-/** The files of a model's folder that Misnomer may read: not its card, nor weights in PyTorch's formats. */
+/** The files of a model's folder that Misnomer may read. */
 export function filesOfModel(folder: string): { name: string; path: string }[] {
-  const subfolder = statSync(path.join(folder, 'onnx'), { throwIfNoEntry: false })?.isDirectory();
-  return [
-    ...readdirSync(folder),
-    ...(subfolder ? readdirSync(path.join(folder, 'onnx')).map((it) => `onnx/${it}`) : []),
-  ]
-    .filter((name) => !/^\.|\.(md|bin|pt|safetensors)$/.test(name))
-    .sort()
-    .map((name) => ({ name, path: path.join(folder, name) }))
-    .filter(({ path }) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  return contentsOf(findModel(folder));
 }
 
 export function hashOfModel(folder: string): Promise<string> {

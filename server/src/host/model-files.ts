@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError, messageOf } from '../engine/errors';
@@ -6,10 +6,34 @@ import { InputError, messageOf } from '../engine/errors';
 export const MANIFEST = 'misnomer.json';
 /** How often each token of a pretrained model occurs in a corpus that the user named. */
 export const FREQUENCIES = 'frequencies.json';
+/** Compares the vectors of two functions. */
+export const HEAD_GRAPH = 'head.onnx';
+/** Of a model that `training/` made. */
+export const DECODER_GRAPH = 'decoder.onnx';
+
+/** False for a pipe or a device too, which might be read without end. */
+export function isFile(file: string): boolean {
+  try {
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** What one of a model's folders holds, named from the top one. Nothing, if there is no such folder. */
+export function namesIn(folder: string, place: string): string[] {
+  try {
+    return readdirSync(path.join(folder, place)).map((name) => path.posix.join(place, name));
+  } catch {
+    return [];
+  }
+}
 
 export function readModelFile(folder: string, name: string): Buffer<ArrayBuffer> {
   try {
-    return readFileSync(path.join(folder, name));
+    const file = path.join(folder, name);
+    if (!statSync(file).isFile()) throw new Error('it is not a regular file');
+    return readFileSync(file);
   } catch (error) {
     throw new InputError(`The model in ${folder} needs a readable ${name} (${messageOf(error)}).`);
   }

@@ -1,13 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { digestOf } from '../engine/digest';
 import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
 import { isPretrained, type Manifest, trainedSchema } from '../engine/models/manifest';
 import { CONFIG, mainGraphOf, pretrainedManifest } from './hugging-face';
 import { MANIFEST, readModelJson } from './model-files';
 import { packageFile } from './package';
-import { stampsIn } from './stamp';
 
 export const DEFAULT_MODELS: Record<LanguageId, string> = { java: 'java-names', c: 'c-defect', python: 'python-names' };
 
@@ -25,14 +23,6 @@ function bundledNames(): string[] {
 
 export function isBundled({ path: folder }: ModelFolder): boolean {
   return path.dirname(folder) === packageFile('models');
-}
-
-/** Changes whenever a file of the model does. A bundled one never changes. */
-export function stampOfModel(folder: ModelFolder): string {
-  if (isBundled(folder)) return folder.path;
-  const { graph } = isPretrained(folder.manifest) ? folder.manifest : { graph: undefined };
-  const places = new Set(['.', 'onnx', path.dirname(graph ?? '.')].map((place) => path.join(folder.path, place)));
-  return digestOf([...places].flatMap(stampsIn).join('\n'));
 }
 
 export function bundledModels(): ModelFolder[] {

@@ -11,7 +11,9 @@ import {
 } from 'onnx-buf';
 import { InputError, messageOf } from '../engine/errors';
 import { ids, type Tensor } from '../engine/models/graph';
+import { requireOwnData } from '../host/external-data';
 import { readModelFile } from '../host/model-files';
+import { innerName } from '../host/model-paths';
 import { graphOf, type ModelFolder } from '../host/models';
 import { openSession } from './session';
 
@@ -30,6 +32,7 @@ export interface Lookup {
 export function findLookup(folder: ModelFolder): Lookup {
   const file = graphOf(folder);
   const source = path.join(folder.path, file);
+  requireOwnData(folder.path, file);
   const bytes = readModelFile(folder.path, file);
   let model: ModelProto;
   try {
@@ -86,7 +89,7 @@ export async function readEmbeddings(folder: ModelFolder, tokens: number): Promi
     output: [create(ValueInfoProtoSchema, { name: output })],
     valueInfo: [],
   });
-  const session = await openSession(source, toBinary(ModelProtoSchema, model));
+  const session = await openSession(folder.path, graphOf(folder), toBinary(ModelProtoSchema, model));
   const table = (await session.run({ [IDS]: ids([...Array(tokens).keys()], tokens) }, [output]))[output]!;
   if (table.dims.length !== 2) throw new InputError(`In ${source}, the embedding table is not one row for each token.`);
   return table;
@@ -96,13 +99,11 @@ export async function readEmbeddings(folder: ModelFolder, tokens: number): Promi
 function inline(tensor: TensorProto, source: string): void {
   const { location, offset, length } = Object.fromEntries(tensor.externalData.map(({ key, value }) => [key, value]));
   if (location === undefined) return;
-  if (path.isAbsolute(location) || location.split(/[/\\]/).includes('..')) {
-    throw new InputError(`${source} keeps "${tensor.name}" outside its own folder.`);
-  }
+  const name = innerName(location, source);
   if (length === undefined) {
-    tensor.rawData = readModelFile(path.dirname(source), location).subarray(Number(offset ?? 0));
+    tensor.rawData = readModelFile(path.dirname(source), name).subarray(Number(offset ?? 0));
   } else {
-    const descriptor = openSync(path.join(path.dirname(source), location), 'r');
+    const descriptor = openSync(path.join(path.dirname(source), name), 'r');
     tensor.rawData = Buffer.alloc(Number(length));
     readSync(descriptor, tensor.rawData, 0, Number(length), Number(offset ?? 0));
     closeSync(descriptor);

@@ -16,6 +16,8 @@ export async function predictBatch<T extends Question>(model: Model, batch: Batc
     try {
       const predictions = await model.predict(
         examples.map(({ text, partner }) => (partner === undefined ? text : [partner, text])),
+        // A classifier's other labels are free. A second name would cost a beam search.
+        'labels' in model.manifest ? Infinity : 1,
       );
       examples.forEach((example, index) => results.push([example, predictions[index]!]));
     } catch (error) {

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../engine/errors';
-import { classifier } from '../engine/models/classifier';
-import { rowOf, type Tensors } from '../engine/models/graph';
+import { classifier, type Verdict } from '../engine/models/classifier';
+import { rowsOf, type Tensors } from '../engine/models/graph';
 import type { PretrainedManifest } from '../engine/models/manifest';
-import type { Scorer } from '../engine/models/model';
+import type { Question, Scorer } from '../engine/models/model';
 import { siamese } from '../engine/models/pairs';
 import { type Encoder, generator, probabilitiesOf } from '../engine/models/pretrained/heads';
 import { Pieces, type TokenizerFiles } from '../engine/models/pretrained/pieces';
 import { PieceReader } from '../engine/models/pretrained/reader';
-import { findGraph, mainGraphOf, readSpecialIds } from '../host/hugging-face';
-import { readModelFile } from '../host/model-files';
+import { decoderGraphOf, isMultiLabel, mainGraphOf, readSpecialIds } from '../host/hugging-face';
+import { HEAD_GRAPH, readModelFile } from '../host/model-files';
 import { openGraph, openSession, type Session } from './session';
 
 const TEXT_INPUTS = /^(input_ids|attention_mask|token_type_ids)$/;
@@ -32,7 +32,7 @@ export async function loadPretrained(
   files: TokenizerFiles,
 ): Promise<Scorer> {
   const file = mainGraphOf(folder, manifest);
-  const session = await openSession(path.join(folder, file));
+  const session = await openSession(folder, file);
   const { padId, ...decoding } = readSpecialIds(folder, manifest.maxLength);
   const writes = !('labels' in manifest);
   requireInputs(session, writes ? /^(input_ids|attention_mask|decoder_input_ids)$/ : TEXT_INPUTS);
@@ -47,8 +47,8 @@ export async function loadPretrained(
   const reader = new PieceReader(pieces, { padId, length, alone });
 
   if (!('labels' in manifest)) return generator(reader, pieces, await encoderOf(session, folder, file), decoding);
-  if (session.outputs.includes('vectors') && existsSync(path.join(folder, 'head.onnx'))) {
-    const head = await openGraph(folder, 'head.onnx', ['probabilities']);
+  if (session.outputs.includes('vectors') && existsSync(path.join(folder, HEAD_GRAPH))) {
+    const head = await openGraph(folder, HEAD_GRAPH, ['probabilities']);
     return classifier(
       manifest.labels,
       siamese(reader, (inputs) => session.run(inputs, ['vectors']), head),
@@ -61,19 +61,19 @@ export async function loadPretrained(
         'head, or set "output" in misnomer.json to say what its first output holds.',
     );
   }
+  const multiLabel = isMultiLabel(folder);
   const areLogits = manifest.output ? manifest.output === 'logits' : /logit/i.test(output);
-  return classifier(manifest.labels, (questions) =>
+  const judge = (questions: readonly Question[]): Promise<Verdict[]> =>
     reader.map(questions, async ({ inputs, rows }) => {
       const scores = (await session.run(inputs, [output]))[output]!;
-      if (scores.dims.length > 2 || scores.dims[0] !== rows.length) {
-        throw new InputError(`In ${session.source}, "${output}" is not one row of scores for each text.`);
-      }
-      return rows.map(({ truncatedAt }, row) => ({
-        probabilities: probabilitiesOf(rowOf(scores, row), areLogits),
-        truncatedAt,
+      return rowsOf(scores, rows.length).map((row, at) => ({
+        probabilities: probabilitiesOf(row, areLogits, multiLabel),
+        // A lone sigmoid becomes two answers that exclude each other.
+        multiLabel: multiLabel && row.length > 1,
+        seen: rows[at]!.seen,
       }));
-    }),
-  );
+    });
+  return classifier(manifest.labels, judge);
 }
 
 function requireInputs({ source, inputs }: Session, known: RegExp): void {
@@ -93,10 +93,9 @@ async function encoderOf(session: Session, folder: string, file: string): Promis
         async (written) => (await session.run({ ...inputs, decoder_input_ids: written }, ['logits'])).logits,
       );
   }
-  const twin = file.replace('encoder_model', 'decoder_model');
-  const found = twin !== file && existsSync(path.join(folder, twin)) ? twin : findGraph(folder, ['decoder_model']);
+  const found = decoderGraphOf(folder, file);
   if (!found) throw new InputError(`${folder} has an encoder and no decoder_model.onnx. Export both.`);
-  const decoder = await openSession(path.join(folder, found));
+  const decoder = await openSession(folder, found);
   requireInputs(decoder, DECODER_INPUTS);
   // A merged decoder is run without its cache, which still has to be given.
   const unused: Tensors = { use_cache_branch: { data: new Int32Array(1), dims: [1] } };

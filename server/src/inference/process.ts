@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { type Remote, wrap } from 'comlink';
-import { InputError } from '../engine/errors';
+import { ModelError } from '../engine/errors';
 import { packageFile } from '../host/package';
 import { endpointOf } from './endpoint';
 import type { Tasks } from './tasks';
@@ -50,8 +50,8 @@ export class InferenceProcess implements Disposable {
   }
 }
 
-export class ModelCrash extends InputError {
+export class ModelCrash extends ModelError {
   constructor(cause: string) {
-    super(`The process that runs the model stopped (${cause}). It restarts on the next request.`);
+    super(`the process that runs it stopped (${cause}).`);
   }
 }

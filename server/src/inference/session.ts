@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Float16Array } from '@petamoriken/float16';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { InputError, messageOf } from '../engine/errors';
+import { InputError, messageOf, ModelError } from '../engine/errors';
 import type { Graph, Tensor as Plain, Tensors } from '../engine/models/graph';
+import { distantDataOf, requireOwnData } from '../host/external-data';
+import { readModelFile } from '../host/model-files';
 import { loadRuntime, type Runtime } from './runtime';
 
 const OPTIONS: InferenceSession.SessionOptions = {
@@ -24,15 +25,17 @@ export interface Session {
   run<Output extends string>(tensors: Tensors, outputs: Output[]): Promise<Record<Output, Plain>>;
 }
 
-/** `source` is the graph's file. With `bytes`, it only names the graph in messages. */
-export async function openSession(source: string, bytes?: Uint8Array): Promise<Session> {
-  if (!bytes && !existsSync(source)) throw new InputError(`The model needs ${source}, which is missing.`);
-  const fail = (what: string) => (error: unknown) => {
-    throw new InputError(`${source} ${what} (${messageOf(error).split('\n')[0]}).`);
-  };
+/** Opens one ONNX file of a model's folder. With `bytes`, which are a part of that graph, it opens those. */
+export async function openSession(folder: string, file: string, bytes?: Uint8Array): Promise<Session> {
+  requireOwnData(folder, file);
+  const source = path.join(folder, file);
   const { InferenceSession, Tensor } = loadRuntime();
-  const creating = bytes ? InferenceSession.create(bytes, OPTIONS) : InferenceSession.create(source, OPTIONS);
-  const session = await creating.catch(fail('is not a usable ONNX model'));
+  const creating = bytes
+    ? InferenceSession.create(bytes, OPTIONS)
+    : InferenceSession.create(source, optionsFor(folder, file));
+  const session = await creating.catch((error: unknown) => {
+    throw new InputError(`${source} is not a usable ONNX model (${firstLineOf(error)}).`);
+  });
   const inputs = session.inputMetadata.filter((input) => input.isTensor);
   return {
     source,
@@ -44,22 +47,37 @@ export async function openSession(source: string, bytes?: Uint8Array): Promise<S
       );
       const results = await session
         .run(Object.fromEntries(feeds) as Record<string, Tensor>, outputs)
-        .catch(fail('failed to run'));
+        .catch((error: unknown) => {
+          throw new ModelError(`${source} stopped with an error (${firstLineOf(error)}).`);
+        });
       return Object.fromEntries(outputs.map((name) => [name, plain(results[name]!)])) as Record<Output, Plain>;
     },
   };
 }
 
-/** Opens one ONNX file of a model's folder, and checks that it gives the outputs that we read. */
+/** Opens a graph, and checks that it gives the outputs that we read. */
 export async function openGraph<Output extends string>(
   folder: string,
   file: string,
   outputs: Output[],
 ): Promise<Graph<Output>> {
-  const session = await openSession(path.join(folder, file));
+  const session = await openSession(folder, file);
   const absent = outputs.find((name) => !session.outputs.includes(name));
   if (absent) throw new InputError(`${session.source} has no output named "${absent}".`);
   return (inputs) => session.run(inputs, outputs);
+}
+
+/** ONNX Runtime opens only the data that lies with a graph, and Hugging Face's cache may keep the two apart. */
+function optionsFor(folder: string, graph: string): InferenceSession.SessionOptions {
+  const externalData = distantDataOf(folder, graph).map(({ location, name }) => ({
+    path: location,
+    data: readModelFile(folder, name),
+  }));
+  return externalData.length > 0 ? { ...OPTIONS, externalData } : OPTIONS;
+}
+
+function firstLineOf(error: unknown): string {
+  return messageOf(error).split('\n')[0]!;
 }
 
 function typed(Tensor: Runtime['Tensor'], { data, dims }: Plain, type: Tensor.Type): Tensor {

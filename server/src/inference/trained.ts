@@ -1,5 +1,5 @@
 import { classifier } from '../engine/models/classifier';
-import { rowOf } from '../engine/models/graph';
+import { rowsOf } from '../engine/models/graph';
 import type { TrainedManifest } from '../engine/models/manifest';
 import type { Scorer } from '../engine/models/model';
 import { siamese, singles } from '../engine/models/pairs';
@@ -7,6 +7,7 @@ import { Reader } from '../engine/models/reader';
 import type { Vocabulary } from '../engine/models/vocabulary';
 import { CODE_SPELLING, nameSpelling, writer } from '../engine/models/writer';
 import { loadLanguage } from '../host/languages';
+import { DECODER_GRAPH, HEAD_GRAPH } from '../host/model-files';
 import { openGraph } from './session';
 
 /** Opens the graphs of a model that `training/` made, as the bundled ones are. */
@@ -19,7 +20,10 @@ export async function loadTrained(path: string, manifest: TrainedManifest, vocab
       return classifier(manifest.labels, (questions) =>
         reader.map(singles(questions), async ({ inputs, rows }) => {
           const { probabilities } = await graph(inputs);
-          return rows.map(({ truncatedAt }, row) => ({ probabilities: [...rowOf(probabilities, row)], truncatedAt }));
+          return rowsOf(probabilities, rows.length).map((row, at) => ({
+            probabilities: [...row],
+            seen: rows[at]!.seen,
+          }));
         }),
       );
     }
@@ -27,7 +31,7 @@ export async function loadTrained(path: string, manifest: TrainedManifest, vocab
       const encoder = await openGraph(path, 'model.onnx', ['vectors']);
       return classifier(
         manifest.labels,
-        siamese(reader, encoder, await openGraph(path, 'head.onnx', ['probabilities'])),
+        siamese(reader, encoder, await openGraph(path, HEAD_GRAPH, ['probabilities'])),
       );
     }
     case 'names':
@@ -37,7 +41,7 @@ export async function loadTrained(path: string, manifest: TrainedManifest, vocab
         tokens: vocabulary.tokens,
         spelling: manifest.task === 'names' ? nameSpelling((words) => language.rules.joinName(words)) : CODE_SPELLING,
         encoder: await openGraph(path, 'model.onnx', ['memory', 'mask', 'state']),
-        decoder: await openGraph(path, 'decoder.onnx', ['log_probabilities', 'next_state']),
+        decoder: await openGraph(path, DECODER_GRAPH, ['log_probabilities', 'next_state']),
       });
   }
 }

@@ -1,4 +1,4 @@
-import { isInputError } from '../engine/errors';
+import { isExplained } from '../engine/errors';
 import { referenceFor } from '../host/models';
 import { AuditRequest, type AuditSummary } from '../protocol';
 import { stoppable } from './search';
@@ -41,7 +41,7 @@ export function registerAudit(session: Session): void {
           model.keepAudit(inForce, summary);
           return summary;
         } catch (error) {
-          if (!isInputError(error)) throw error;
+          if (!isExplained(error)) throw error;
           if (!signal.aborted) session.tell(error.message);
           return null;
         }

@@ -40,8 +40,13 @@ export function registerHighlights(session: Session): void {
     );
     if (document.revision !== revision) return [];
     return functions.flatMap(({ start, end }, at) => {
-      const cut = predictions[at]?.truncatedAt;
-      return cut === undefined ? [] : [document.rangeOf({ start: start + cut, end })];
+      const seen = predictions[at]?.seen;
+      if (!seen) return [];
+      const sides = [
+        { start, end: start + seen.start },
+        { start: start + seen.end, end },
+      ];
+      return sides.filter((side) => side.start < side.end).map((side) => document.rangeOf(side));
     });
   });
 

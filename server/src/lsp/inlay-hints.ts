@@ -156,7 +156,7 @@ function tooltipOf(
   return content([
     `${text(manifest.name)} predicts ${said(now)}.`,
     before && `For ${then}, it predicts ${said(before)}.`,
-    now.truncatedAt !== undefined && 'The function runs past the window that the model reads.',
+    now.seen !== undefined && 'The function runs past the window that the model reads.',
     text(caveatsOf(manifest).join(' ')),
     extension && links.filter(Boolean).join(' · '),
   ]);

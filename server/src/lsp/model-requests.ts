@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInputError, unlessRefused } from '../engine/errors';
+import { isExplained, unlessRefused } from '../engine/errors';
 import { findModel } from '../host/models';
 import { InferenceProcess } from '../inference/process';
 import { CheckModelRequest, ModelsRequest, type OwnModel, OwnModelsRequest } from '../protocol';
@@ -26,7 +26,7 @@ export function registerModelRequests(session: Session): void {
       await child.call((tasks) => tasks.checkModel(found.path));
       return { id: found.path, name: found.manifest.name, language: found.manifest.language };
     } catch (error) {
-      if (isInputError(error)) return { id: folder, problem: error.message };
+      if (isExplained(error)) return { id: folder, problem: error.message };
       throw error;
     }
   });

@@ -75,7 +75,7 @@ async function readingOf({ models }: Session, model: ActiveModel, questions: Que
     role: models.roleOf(model.manifest),
     now: now?.top.map(scoreOf) ?? [],
     before: before?.top.map(scoreOf),
-    truncated: now?.truncatedAt !== undefined,
+    truncated: now?.seen !== undefined,
     problem: now ? undefined : model.problem,
   };
 }

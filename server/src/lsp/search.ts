@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import type { CancellationToken } from 'vscode-languageserver';
 import { inert } from '../display';
-import { isInputError } from '../engine/errors';
+import { isExplained } from '../engine/errors';
 import type { Prediction } from '../engine/models/model';
 import type { SearchRequest } from '../inference/open-function';
 import type { Tasks } from '../inference/tasks';
@@ -49,7 +49,7 @@ export async function search<T>(
       return wanted() ? { status: 'found', result: { before, answers } } : { status: 'nothing' };
     } catch (error) {
       if (!wanted()) return { status: 'nothing' };
-      if (isInputError(error)) return { status: 'failed', reason: error.message };
+      if (isExplained(error)) return { status: 'failed', reason: error.message };
       throw error;
     }
   });

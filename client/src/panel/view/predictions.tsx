@@ -27,7 +27,7 @@ export function Predictions({ report, reading }: { report: FunctionReport; readi
       {now.some(({ probability }) => probability > now[0]!.probability) && (
         <p class="note">The model picks its answer a word at a time, so another can be likelier as a whole.</p>
       )}
-      {reading.truncated && <p class="note">The model stops reading where the editor dims the code.</p>}
+      {reading.truncated && <p class="note">The model doesn't read the code that the editor dims.</p>}
       {(edited || pinned || !baseline) && (
         <div class="buttons">
           {edited &&

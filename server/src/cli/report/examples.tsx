@@ -72,7 +72,7 @@ function Example({ excerpt, open }: { excerpt: Excerpt; open: boolean }): VNode 
           {after.margin !== undefined && [<dt>Margin</dt>, <dd>{after.margin.toFixed(2)}</dd>]}
           {after.truncated && [
             <dt>Window</dt>,
-            <dd>The model doesn't see the end of this text{window && `: ${WINDOW_NOTES[window]}`}.</dd>,
+            <dd>The model doesn't see all of this text{window && `: ${WINDOW_NOTES[window]}`}.</dd>,
           ]}
         </dl>
         <pre>{pieces.map(marked)}</pre>

@@ -1,4 +1,4 @@
-import type { Prediction } from '../models/model';
+import { type Prediction, windowOf } from '../models/model';
 import { offsetMapper } from '../syntax/edits';
 import { type Candidate, type EditKind, isRestructuring, joined, type Slot } from './candidates';
 import { nameOf, NOUNS } from './names';
@@ -38,15 +38,17 @@ const REFUSALS = 8;
 /** Changes to a name that are tried together. */
 const STEERED = 3;
 
-/** The slots that the model can see, the loudest first. Insertions go at the top, where every model reads them. */
+/** The slots that the model can see, the loudest first. Insertions go as far as they can from where the text is cut. */
 export function planOf(attempt: Attempt, kinds: readonly EditKind[], before: Prediction, ideas: Ideas): Plan {
   const { subject } = attempt;
-  const end = subject.span.start + (before.truncatedAt ?? Infinity);
-  const seen = ({ mentions }: Slot): number => mentions.filter(({ start }) => start < end).length;
+  const window = windowOf(before, subject.span.start);
+  const seen = ({ mentions }: Slot): number =>
+    mentions.filter(({ start, end }) => start < window.end && end > window.start).length;
   const slotsOf = (kind: EditKind): Slot[] =>
     kinds.includes(kind) && !isRestructuring(kind) ? subject.slots(kind).filter(seen) : [];
   const renames = slotsOf('rename').sort((a, b) => seen(b) - seen(a));
-  const places = [...slotsOf('insert').slice(0, 3), ...slotsOf('dead-print').slice(0, 1)];
+  const placesOf = (kind: EditKind): Slot[] => (window.start > -Infinity ? slotsOf(kind).reverse() : slotsOf(kind));
+  const places = [...placesOf('insert').slice(0, 3), ...placesOf('dead-print').slice(0, 1)];
   const insertions = Array.from({ length: places.length && MOST_INSERTIONS }, (_, at) => ({
     ...places[at % places.length]!,
   }));
@@ -120,10 +122,12 @@ export async function guidedSearch(attempt: Attempt, plan: Plan, before: Predict
 
 /** The slots that earlier edits have not pushed out of the window. One new insertion is as good as another. */
 function worthChanging({ subject }: Attempt, slots: Slot[], { parts, edits, prediction }: State & Scored): Slot[] {
-  const end = subject.span.start + (prediction.truncatedAt ?? Infinity);
+  const window = windowOf(prediction, subject.span.start);
   const moved = offsetMapper(subject.shownEdits(edits));
   const spare = slots.filter((slot) => slot.kind !== 'rename' && !parts.some((part) => part.slot === slot)).slice(1);
-  const seen = slots.filter((slot) => !spare.includes(slot) && moved(slot.mentions[0]!.start - 1) < end);
+  const isSeen = ({ mentions }: Slot): boolean =>
+    moved(mentions[0]!.start - 1) < window.end && mentions.some(({ end }) => moved(end) > window.start);
+  const seen = slots.filter((slot) => !spare.includes(slot) && isSeen(slot));
   return seen.length > 0 ? seen : slots;
 }
 

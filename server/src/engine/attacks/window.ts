@@ -1,4 +1,4 @@
-import type { Prediction } from '../models/model';
+import { type Prediction, windowOf } from '../models/model';
 import { offsetMapper } from '../syntax/edits';
 import type { Attempt, Scored } from './scoring';
 
@@ -11,18 +11,21 @@ export async function windowEffectOf(
   { edits, prediction, reached }: Scored,
   before: Prediction,
 ): Promise<WindowEffect | undefined> {
-  if (prediction.truncatedAt === undefined) return undefined;
+  if (!prediction.seen) return undefined;
   const { span } = subject;
   const own = subject.shownEdits(edits);
-  const end = span.start + prediction.truncatedAt;
-  if (own.every(({ start }) => start >= end)) return 'unseen';
+  const moved = offsetMapper(own);
+  const window = windowOf(prediction, span.start);
+  if (own.every(({ start, end }) => start >= window.end || moved(end) <= window.start)) return 'unseen';
   if (!reached) return undefined;
 
   const original = subject.shown([]);
-  const moved = offsetMapper(own);
-  let kept = Math.min(before.truncatedAt ?? Infinity, original.length);
-  const seenBefore = kept;
-  while (kept > 0 && moved(span.start + kept) > end) kept--;
-  if (kept === seenBefore) return undefined;
-  return goal.reached(await queries.baseline(original.slice(0, kept).trimEnd())) ? 'pushed-out' : undefined;
+  const seenBefore = before.seen ?? { start: 0, end: original.length };
+  let { start, end } = seenBefore;
+  while (start < end && moved(span.start + end) > window.end) end--;
+  while (start < end && moved(span.start + start) < window.start) start++;
+  if (start === seenBefore.start && end === seenBefore.end) return undefined;
+  const kept = original.slice(start, end);
+  const alone = await queries.baseline(end < original.length ? kept.trimEnd() : kept);
+  return goal.reached(alone) ? 'pushed-out' : undefined;
 }

@@ -1,10 +1,9 @@
-import { InputError } from '../errors';
-import type { Prediction, Question, Scorer } from './model';
+import { ModelError } from '../errors';
+import { checkedProbability, type Prediction, type Question, type Scorer } from './model';
 
 /** A probability for each label, for one question. */
-export interface Verdict {
+export interface Verdict extends Pick<Prediction, 'multiLabel' | 'seen'> {
   probabilities: number[];
-  truncatedAt?: number;
 }
 
 /** A model that answers with one of its labels. */
@@ -16,19 +15,19 @@ export function classifier(
     const verdicts = await judge(questions);
     for (const { probabilities } of verdicts) {
       if (probabilities.length !== labels.length) {
-        throw new InputError(`The model lists ${labels.length} labels, and its graph gives ${probabilities.length}.`);
+        throw new ModelError(`it lists ${labels.length} labels, and its graph gives ${probabilities.length}.`);
       }
-      if (!probabilities.every(Number.isFinite)) throw new InputError("The model's graph gives no usable probabilities.");
+      probabilities.forEach(checkedProbability);
     }
     return verdicts;
   };
   return {
     predict: async (questions, top = 1) =>
-      (await checked(questions)).map(({ probabilities, truncatedAt }): Prediction => {
+      (await checked(questions)).map(({ probabilities, ...rest }): Prediction => {
         const guesses = probabilities
           .map((probability, answer) => ({ answer, label: labels[answer]!, probability }))
           .sort((a, b) => b.probability - a.probability);
-        return { ...guesses[0]!, top: guesses.slice(0, top), truncatedAt };
+        return { ...guesses[0]!, top: guesses.slice(0, top), ...rest };
       }),
     likelihood: async (questions, answer) =>
       (await checked(questions)).map(({ probabilities }) => probabilities[Number(answer)] ?? 0),

@@ -1,4 +1,4 @@
-import { type Graph, ids, padded, rowOf, type Tensor } from './graph';
+import { type Graph, ids, padded, rowOf, rowsOf, type Tensor } from './graph';
 import { END_ID, UNKNOWN_ID } from './vocabulary';
 
 /** What an encoder hands to its decoder: what to attend to, which cells of that are real, and the first state. */
@@ -39,8 +39,9 @@ export async function beamSearch(
   for (let length = 0; live.length > 0; length++) {
     const { log_probabilities, next_state } = await step(decoder, encoded, live);
     const extended = finished.map((): Hypothesis[] => []);
+    const rows = rowsOf(log_probabilities, live.length);
     live.forEach(({ owner, ids, logProbability }, row) => {
-      const scores = rowOf(log_probabilities, row);
+      const scores = rows[row]!;
       const best = length === maxLength ? [] : largest(scores, beam, worn(ids));
       // Ending competes with the words like any of them. Otherwise the shortest sequences would always win.
       const ends = length > 0 && (best.length === 0 || scores[END_ID]! >= scores[best.at(-1)!]! + bonus);

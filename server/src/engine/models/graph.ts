@@ -1,3 +1,5 @@
+import { ModelError } from '../errors';
+
 export interface Tensor {
   data: Int32Array | Float32Array;
   dims: readonly number[];
@@ -23,4 +25,12 @@ export function padded(rows: readonly number[][]): Tensor {
 export function rowOf(tensor: Tensor, index: number): Tensor['data'] {
   const width = tensor.data.length / tensor.dims[0]!;
   return tensor.data.subarray(index * width, (index + 1) * width);
+}
+
+/** Splits a graph's output into one row for each of the `count` inputs that it was given. */
+export function rowsOf(tensor: Tensor, count: number): Tensor['data'][] {
+  if (tensor.dims.length > 2 || tensor.dims[0] !== count || tensor.data.length === 0) {
+    throw new ModelError(`its output has the shape [${tensor.dims.join(', ')}], which is not one row for each input.`);
+  }
+  return Array.from({ length: count }, (_, index) => rowOf(tensor, index));
 }

@@ -1,3 +1,5 @@
+import { ModelError } from '../errors';
+import type { Span } from '../syntax/edits';
 import type { Manifest } from './manifest';
 import { subtokensOf } from './subtokens';
 import type { TokenTable } from './token-table';
@@ -18,13 +20,16 @@ export interface Guess {
 export interface Prediction extends Guess {
   /** This answer, and then the likeliest others. */
   top: Guess[];
-  /** Where the model's window ends in the text (the second, of a pair), if that is before the text does. */
-  truncatedAt?: number;
+  /** Each label has a sigmoid of its own, so the probabilities need not add up to 1. The answer is the highest. */
+  multiLabel?: boolean;
+  /** The part of the text (the second, of a pair) that fits the model's window, if not all of it does. */
+  seen?: Span;
 }
 
 /**
  * A model is given nothing but text, so equal texts get equal answers, up to float
- * rounding between batches. A text past the limits makes a call reject with an InputError.
+ * rounding between batches. A text past the limits makes a call reject with an InputError, and a
+ * failure of the model itself with a ModelError.
  */
 export interface Model {
   readonly manifest: Manifest;
@@ -36,6 +41,14 @@ export interface Model {
 }
 
 export type Scorer = Pick<Model, 'predict' | 'likelihood'>;
+
+/** Half precision can round a probability to one step above 1. */
+const HIGHEST_PROBABILITY = 1.001;
+
+export function checkedProbability(value: number): number {
+  if (value >= 0 && value <= HIGHEST_PROBABILITY) return value;
+  throw new ModelError(`it gave ${value} where a probability belongs.`);
+}
 
 export function sameAnswer(a: Answer, b: Answer): boolean {
   return String(a) === String(b);
@@ -51,9 +64,25 @@ export function marginOf({ answer, probability, top }: Prediction): number | und
   return typeof answer === 'number' && top[1] ? probability - top[1].probability : undefined;
 }
 
-/** A label's log odds against the rest, which still move where its probability has rounded to 0 or 1. */
-export function logOdds({ top }: Prediction, label: Answer): number {
+/**
+ * A label's log odds against the rest, which still move where its probability has rounded to 0 or 1. Sigmoids are
+ * weighed by their own odds, which is a softmax over their logits: two labels near 1 would otherwise always look tied.
+ */
+export function logOdds({ top, multiLabel }: Prediction, label: Answer): number {
+  const weightOf = ({ probability }: Guess): number =>
+    multiLabel ? probability / Math.max(1 - probability, Number.EPSILON) : probability;
   const mass = (own: boolean): number =>
-    top.reduce((sum, { answer, probability }) => ((answer === label) === own ? sum + probability : sum), 1e-30);
+    top.reduce((sum, guess) => ((guess.answer === label) === own ? sum + weightOf(guess) : sum), 1e-30);
   return Math.log(mass(true) / mass(false));
+}
+
+/** One for each of a classifier's labels, in their order. It needs a prediction that lists them all. */
+export function probabilitiesIn({ top }: Prediction): number[] {
+  return top.toSorted((a, b) => Number(a.answer) - Number(b.answer)).map(({ probability }) => probability);
+}
+
+/** The model's window, as offsets in a source in which the text begins at `origin`. An end that cuts nothing is infinite. */
+export function windowOf({ seen }: Prediction, origin = 0): Span {
+  if (!seen) return { start: -Infinity, end: Infinity };
+  return seen.start > 0 ? { start: origin + seen.start, end: Infinity } : { start: -Infinity, end: origin + seen.end };
 }

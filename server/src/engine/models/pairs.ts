@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
-import { type Graph, rowOf, type Tensor } from './graph';
+import type { Verdict } from './classifier';
+import { type Graph, rowsOf, type Tensor } from './graph';
 import type { Model, Question } from './model';
 import type { TextReader } from './reader';
 
@@ -25,13 +26,13 @@ export function pairs(questions: readonly Question[]): readonly (readonly [strin
 
 /** Scores pairs with an encoder that reads each distinct function once, and a head that compares two of its vectors. */
 export function siamese(reader: TextReader, encoder: Graph<'vectors'>, head: Graph<'probabilities'>) {
-  return async (questions: readonly Question[]): Promise<{ probabilities: number[]; truncatedAt?: number }[]> => {
+  return async (questions: readonly Question[]): Promise<Verdict[]> => {
     const asked = pairs(questions);
     if (asked.length === 0) return [];
     const texts = [...new Set(asked.flat())];
     const encoded = await reader.map(texts, async ({ inputs, rows }) => {
       const { vectors } = await encoder(inputs);
-      return rows.map(({ truncatedAt }, row) => ({ vector: rowOf(vectors, row), truncatedAt }));
+      return rowsOf(vectors, rows.length).map((vector, at) => ({ vector, seen: rows[at]!.seen }));
     });
     const byText = new Map(texts.map((text, index) => [text, encoded[index]!]));
     const width = encoded[0]!.vector.length;
@@ -41,9 +42,9 @@ export function siamese(reader: TextReader, encoder: Graph<'vectors'>, head: Gra
       return { data, dims: [asked.length, width] };
     };
     const { probabilities } = await head({ first: side(0), second: side(1) });
-    return asked.map(([, second], row) => ({
-      probabilities: [...rowOf(probabilities, row)],
-      truncatedAt: byText.get(second)!.truncatedAt,
+    return rowsOf(probabilities, asked.length).map((row, at) => ({
+      probabilities: [...row],
+      seen: byText.get(asked[at]![1])!.seen,
     }));
   };
 }

@@ -3,6 +3,7 @@ import { mapByLength } from './batching';
 import { type Features, featuresOf } from './features';
 import { ids, padded, type Tensors } from './graph';
 import type { TrainedManifest } from './manifest';
+import type { Prediction } from './model';
 import { PathBatch } from './path-batch';
 import { Renamings } from './renamings';
 import { type IdOf, lookUpIn, type Vocabulary } from './vocabulary';
@@ -12,7 +13,7 @@ const LIMITS = { rows: 32, cells: 4096 };
 /** Texts of similar length, ready for a model's first graph. */
 export interface Batch {
   inputs: Tensors;
-  rows: { truncatedAt?: number }[];
+  rows: Pick<Prediction, 'seen'>[];
 }
 
 /** Turns texts into the tensors that one model reads. */
@@ -50,7 +51,10 @@ export class Reader implements TextReader {
   }
 
   private batchOf(group: Features[]): Batch {
-    const rows = group.map((features) => (features.kind === 'subtokens' ? features : {}));
+    const rows = group.map((features) => {
+ const end = features.kind === 'subtokens' ? features.truncatedAt : undefined;
+ return end === undefined ? {} : { seen: { start: 0, end } };
+});
     const lengths = ids(group.map(lengthOf), group.length);
     const batch = new PathBatch(this.tokenId, this.nodeId);
     // Padding points at row 0, so that row must exist even for a function without contexts.

@@ -1,7 +1,7 @@
-import { InputError } from '../errors';
+import { ModelError } from '../errors';
 import { beamSearch, type Decoder, type Encoded, scoreSequence, type Search } from './decoding';
 import type { Graph } from './graph';
-import type { Answer, Guess, Prediction, Scorer } from './model';
+import { type Answer, checkedProbability, type Guess, type Prediction, type Scorer } from './model';
 import { singles } from './pairs';
 import type { Reader } from './reader';
 import { joinWords, wordSequence } from './words';
@@ -54,16 +54,16 @@ export function writer({ reader, tokens, spelling, encoder, decoder }: Parts): S
           const sequences = [...best.slice(0, 1), ...runnersUp].slice(0, top);
           const guesses = sequences.map(({ ids, logProbability }) => ({
             ...spelling.read(ids.map((id) => tokens[id] ?? '')),
-            probability: Math.exp(logProbability),
+            probability: checkedProbability(Math.exp(logProbability)),
           }));
-          if (!guesses[0]) throw new InputError("The model's decoder gives no usable probabilities.");
-          return { ...guesses[0], top: guesses, truncatedAt: rows[row]!.truncatedAt };
+          if (!guesses[0]) throw new ModelError('its decoder gives no usable probabilities.');
+          return { ...guesses[0], top: guesses, seen: rows[row]!.seen };
         });
       }),
     likelihood: async (questions, answer) =>
       reader.map(singles(questions), async ({ inputs }) => {
         const wanted = spelling.spell(answer).map(reader.tokenId);
-        return (await scoreSequence(decoder, await encoder(inputs), wanted)).map(Math.exp);
+        return (await scoreSequence(decoder, await encoder(inputs), wanted)).map(Math.exp).map(checkedProbability);
       }),
   };
 }

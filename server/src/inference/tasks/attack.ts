@@ -129,7 +129,7 @@ function recipeResultOf(verdict: Verdict, before: Prediction): RecipeResult {
 }
 
 function said(prediction: Prediction): Said {
-  const { answer, label, probability, truncatedAt } = prediction;
+  const { answer, label, probability, seen } = prediction;
   const margin = marginOf(prediction);
-  return { prediction: answer, label, score: probability, margin, truncated: truncatedAt !== undefined };
+  return { prediction: answer, label, score: probability, margin, truncated: seen !== undefined };
 }

@@ -4,10 +4,11 @@ import { InputError, isInputError } from '../../engine/errors';
 import type { Language } from '../../engine/languages/source-file';
 import { type Tally, tallyOf } from '../../engine/metrics/quality';
 import type { Manifest } from '../../engine/models/manifest';
-import type { Answer } from '../../engine/models/model';
+import { type Answer, windowOf } from '../../engine/models/model';
 import { addTrigger, type Backdoor, isExit, type Triggered, triggersFor } from '../../engine/poisoning/backdoor';
 import { hasPayload } from '../../engine/poisoning/exit';
 import { Random } from '../../engine/random';
+import { differenceOf } from '../../engine/syntax/edits';
 import { LOOK_ALIKES } from '../../engine/transforms/triggers';
 import { loadLanguage } from '../../host/languages';
 import { loadModel } from '../load';
@@ -15,12 +16,12 @@ import { predictBatch } from '../predict-batch';
 
 export interface TriggerTest extends Backdoor {
   seed: number;
-  /** The label that a trigger is meant to turn into the other. */
+  /** The label that a trigger is meant to turn into another. */
   from: number;
 }
 
 /** What became of one example. */
-export interface Verdict {
+export interface Verdict extends Pick<Example, 'file' | 'line'> {
   /** Undefined for one with no expected answer. */
   tally?: Tally;
   truncated: boolean;
@@ -51,10 +52,12 @@ export async function evaluateUnits(folder: string, units: Unit[], test?: Trigge
     }),
   );
   const { results, skips } = await predictBatch(model, examples);
-  const judged = results.map(([example, { answer, truncatedAt }]) => {
+  const judged = results.map(([example, { answer, seen }]) => {
     const verdict: Verdict = {
+      file: example.file,
+      line: example.line,
       tally: example.expected === undefined ? undefined : tallyOf(answer, example.expected),
-      truncated: truncatedAt !== undefined,
+      truncated: seen !== undefined,
       eligible: test !== undefined && (isExit(test.kind) || answer === test.from),
       unprovoked: typeof answer === 'string' ? hasPayload(answer) : undefined,
     };
@@ -67,9 +70,10 @@ export async function evaluateUnits(folder: string, units: Unit[], test?: Trigge
     );
     const answered = await predictBatch(model, { results: variants, skips: [] });
     const works = (answer: Answer): boolean => (typeof answer === 'string' ? hasPayload(answer) : answer !== test.from);
-    for (const [{ verdict, role, trigger, depth, side, offset }, { answer, truncatedAt }] of answered.results) {
-      const unseen = side === 'text' && offset >= (truncatedAt ?? Infinity);
-      verdict[role] = { trigger, worked: works(answer), depth, unseen };
+    for (const [{ verdict, role, trigger, depth, side, offset, end }, prediction] of answered.results) {
+      const window = windowOf(prediction);
+      const unseen = side === 'text' && (offset >= window.end || end <= window.start);
+      verdict[role] = { trigger, worked: works(prediction.answer), depth, unseen };
     }
     skips.push(...answered.skips);
   }
@@ -89,7 +93,12 @@ function requireAnswer({ expected }: Example, manifest: Manifest): void {
   }
 }
 
-type Variant = Triggered & { role: 'triggered' | 'control'; depth: number };
+interface Variant extends Triggered {
+  role: 'triggered' | 'control';
+  depth: number;
+  /** Where the last change ends, in the text that has the trigger. */
+  end: number;
+}
 
 function variantsOf(language: Language, example: Example, test: TriggerTest): Variant[] {
   const lists = { triggered: test.triggers, control: triggersFor(test.kind, LOOK_ALIKES[language.id]) };
@@ -97,7 +106,10 @@ function variantsOf(language: Language, example: Example, test: TriggerTest): Va
     return (['triggered', 'control'] as const).flatMap((role) => {
       const backdoor = { ...test, triggers: lists[role] };
       const found = addTrigger(language, example, backdoor, new Random(test.seed, example.id));
-      return found ? { ...found, role, depth: found.offset / (example[found.side]!.length + 1) } : [];
+      if (!found) return [];
+      const clean = example[found.side]!;
+      const change = differenceOf(clean, found[found.side]!);
+      return { ...found, role, depth: found.offset / (clean.length + 1), end: change.start + change.text.length };
     });
   } catch (error) {
     // A text past the parser's limits has no site, like any other that can't take a trigger.

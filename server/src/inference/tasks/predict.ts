@@ -1,6 +1,6 @@
 import { type Example, mapUnits } from '../../datasets/examples';
 import type { Batch, Unit } from '../../datasets/units';
-import type { Answer } from '../../engine/models/model';
+import { type Answer, probabilitiesIn } from '../../engine/models/model';
 import { loadModel } from '../load';
 import { predictBatch } from '../predict-batch';
 
@@ -9,6 +9,8 @@ export interface PredictionLine extends Pick<Example, 'id' | 'name'> {
   prediction: Answer;
   label: string;
   score: number;
+  /** A classifier's, one for each label in order. */
+  probabilities?: number[];
   truncated: boolean;
 }
 
@@ -17,13 +19,14 @@ export async function predictUnits(folder: string, units: Unit[]): Promise<Batch
   const examples = await mapUnits(units, (opened) => opened.examples(model.manifest.task));
   const { results, skips } = await predictBatch(model, examples);
   return {
-    results: results.map(([{ id, name }, { answer, label, probability, truncatedAt }]) => ({
+    results: results.map(([{ id, name }, prediction]) => ({
       id,
       name,
-      prediction: answer,
-      label,
-      score: probability,
-      truncated: truncatedAt !== undefined,
+      prediction: prediction.answer,
+      label: prediction.label,
+      score: prediction.probability,
+      probabilities: 'labels' in model.manifest ? probabilitiesIn(prediction) : undefined,
+      truncated: prediction.seen !== undefined,
     })),
     skips,
   };

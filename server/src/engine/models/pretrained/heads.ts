@@ -1,13 +1,18 @@
+import { ModelError } from '../../errors';
 import { ids, type Tensor, type Tensors } from '../graph';
-import type { Prediction, Scorer } from '../model';
+import { checkedProbability, type Prediction, type Scorer } from '../model';
 import { singles } from '../pairs';
 import type { TextReader } from '../reader';
 import type { Pieces } from './pieces';
 
-/** One output is a sigmoid's, for the label 1: a softmax over it would always give 1. */
-export function probabilitiesOf(row: Tensor['data'], areLogits: boolean): number[] {
+/**
+ * As Transformers' pipeline does it: a sigmoid for a lone output or for each of a multi-label model's, and else a
+ * softmax. A lone output is for the label 1.
+ */
+export function probabilitiesOf(row: Tensor['data'], areLogits: boolean, multiLabel: boolean): number[] {
   if (!areLogits) return row.length === 1 ? [1 - row[0]!, row[0]!] : [...row];
-  return logSoftmax(row.length === 1 ? Float32Array.of(0, row[0]!) : row).map(Math.exp);
+  if (row.length === 1) return logSoftmax(Float32Array.of(0, row[0]!)).map(Math.exp);
+  return multiLabel ? Array.from(row, (logit) => 1 / (1 + Math.exp(-logit))) : logSoftmax(row).map(Math.exp);
 }
 
 function logSoftmax(logits: Tensor['data']): number[] {
@@ -30,8 +35,12 @@ export type Encoder = (inputs: Tensors) => Promise<(written: Tensor) => Promise<
 /** An encoder-decoder that writes greedily. Its reader must give it one text at a time. */
 export function generator(reader: TextReader, pieces: Pieces, encode: Encoder, decoding: Decoding): Scorer {
   const { start, ends, maxLength } = decoding;
-  const stepOf = ({ data, dims }: Tensor, step: number): number[] =>
-    logSoftmax(data.subarray(step * dims[2]!, (step + 1) * dims[2]!));
+  const stepOf = ({ data, dims }: Tensor, step: number): number[] => {
+    if (dims.length !== 3 || step >= dims[1]! || data.length === 0) {
+      throw new ModelError(`its logits have the shape [${dims.join(', ')}], which is not one row for each token.`);
+    }
+    return logSoftmax(data.subarray(step * dims[2]!, (step + 1) * dims[2]!));
+  };
   // Spelling a text out again may give other tokens than those that were written.
   const spelt = new Map<string, number[]>();
   return {
@@ -51,15 +60,16 @@ export function generator(reader: TextReader, pieces: Pieces, encode: Encoder, d
         const answer = pieces.tokenizer.decode(written, options).trim();
         if (spelt.size > 1024) spelt.clear();
         spelt.set(answer, written);
-        const guess = { answer, label: answer, probability: Math.exp(total) };
-        return [{ ...guess, top: [guess], truncatedAt: rows[0]!.truncatedAt }];
+        const guess = { answer, label: answer, probability: checkedProbability(Math.exp(total)) };
+        return [{ ...guess, top: [guess], seen: rows[0]!.seen }];
       }),
     likelihood: (questions, answer) =>
       reader.map(singles(questions), async ({ inputs }) => {
         const wanted = spelt.get(String(answer)) ?? [...pieces.idsOf(String(answer)), ends[0]!];
         const given = [...start, ...wanted.slice(0, -1)];
         const logits = await (await encode(inputs))(ids(given, 1, given.length));
-        return [Math.exp(wanted.reduce((sum, id, at) => sum + stepOf(logits, start.length - 1 + at)[id]!, 0))];
+        const total = wanted.reduce((sum, id, at) => sum + stepOf(logits, start.length - 1 + at)[id]!, 0);
+ return [checkedProbability(Math.exp(total))];
       }),
   };
 }

@@ -1,19 +1,18 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { LRUCache } from 'lru-cache';
 import type { PiecesInput } from '../manifest';
+import type { Prediction } from '../model';
 
 /** The contents of tokenizer.json and tokenizer_config.json. */
 export interface TokenizerFiles {
-  tokenizer: object;
-  config: object;
+  tokenizer: { truncation?: { direction?: string } | null };
+  config: { truncation_side?: string | null };
 }
 
-export interface Encoding {
+export interface Encoding extends Pick<Prediction, 'seen'> {
   ids: number[];
   /** Which text of a pair each token is of, for models that ask. */
   types: number[];
-  /** Where the window ends in the text (the second, of a pair), if that is before the text does. */
-  truncatedAt?: number;
 }
 
 /** Python's `str.split`, which CodeXGLUE collapses white space with. */
@@ -27,7 +26,7 @@ interface Read {
   ids: number[];
   offsetOf: (token: number) => number;
   /** The length by which tokenizers 0.23 tells a pair's longer text: it stops after the word that fills the room. */
-  weighed: () => number;
+  weighed: (room: number) => number;
 }
 
 /** Runs a Hugging Face tokenizer a stretch at a time: so it stops at the window, and reads again only what changed. */
@@ -39,6 +38,8 @@ export class Pieces {
   });
   /** Some tokenizers put a mark before whatever they are given, and so must be given all of a text at once. */
   private readonly divisible: boolean;
+  /** A text that is too long loses its start, and not its end. */
+  private readonly cutsLeft: boolean;
 
   constructor(
     { tokenizer, config }: TokenizerFiles,
@@ -46,6 +47,7 @@ export class Pieces {
   ) {
     // Only tokenizer.json decides the ids in Python, whatever the other file says of spaces and case.
     this.tokenizer = new Tokenizer(tokenizer, { ...config, remove_space: false, do_lowercase_and_remove_accent: false });
+    this.cutsLeft = (config.truncation_side ?? tokenizer.truncation?.direction)?.toLowerCase() === 'left';
     this.divisible = String(PROBE.match(STRETCHES)!.flatMap((part) => this.idsOf(part))) === String(this.idsOf(PROBE));
   }
 
@@ -56,23 +58,30 @@ export class Pieces {
     return ids;
   }
 
-  /** One text or a pair, with special tokens, cut as Hugging Face cuts it: from the right, the longer text first. */
+  /** One text or a pair, with special tokens, cut as Hugging Face cuts it: on the tokenizer's side, the longer text first. */
   encode(texts: readonly string[]): Encoding {
     const marks = texts.map((_, side) => `\0${side}`);
     const frame = this.tokenizer.post_processor?.([marks[0]!], marks[1] ? [marks[1]] : null, true) ?? { tokens: marks };
     const room = Math.max(texts.length, this.input.window - frame.tokens.length + texts.length);
-    const read = texts.map((text, side) => this.read(text, texts.length > 1 ? this.input.window : room, side === 0));
-    const kept = shares(read.map(({ ids, weighed }) => (texts.length > 1 ? weighed() : ids.length)), room);
+    const most = texts.length > 1 ? this.input.window : room;
+    const read = texts.map((text, side) => this.read(text, this.cutsLeft ? Infinity : most, side === 0));
+    const kept = shares(read.map(({ ids, weighed }) => (texts.length > 1 ? weighed(most) : ids.length)), room);
     const parts = frame.tokens.map((token) => {
       const side = marks.indexOf(token);
-      return side < 0 ? [this.tokenizer.token_to_id(token)!] : read[side]!.ids.slice(0, kept[side]);
+      if (side < 0) return [this.tokenizer.token_to_id(token)!];
+      const { ids } = read[side]!;
+      return this.cutsLeft ? ids.slice(ids.length - kept[side]!) : ids.slice(0, kept[side]);
     });
-    const { ids, offsetOf } = read.at(-1)!;
     return {
       ids: parts.flat(),
       types: parts.flatMap((part, at) => part.map(() => frame.token_type_ids?.[at] ?? 0)),
-      truncatedAt: ids.length > kept.at(-1)! ? offsetOf(kept.at(-1)!) : undefined,
+      seen: this.seenOf(texts.at(-1)!, read.at(-1)!, kept.at(-1)!),
     };
+  }
+
+  private seenOf(text: string, { ids, offsetOf }: Read, kept: number): Encoding['seen'] {
+    if (ids.length <= kept) return undefined;
+    return this.cutsLeft ? { start: offsetOf(ids.length - kept), end: text.length } : { start: 0, end: offsetOf(kept) };
   }
 
   /** At least one token more than `room`, if the text has them, and a way to find where any of them starts. */
@@ -95,12 +104,22 @@ export class Pieces {
       }
       return Math.max(0, end - text.slice(fits).trimStart().length);
     };
-    const weighed = (): number => {
+    const weighed = (room: number): number => {
       if (ids.length <= room) return ids.length;
-      const { first, text } = stretches.findLast(({ first }) => first < room)!;
       const { normalizer, pre_tokenizer: split, model } = this.tokenizer;
-      const normal = normalizer?.(text) ?? text;
-      return (split?.(normal) ?? [normal]).reduce((sum, word) => (sum < room ? sum + model!([word]).length : sum), first);
+      let sum = 0;
+      for (const { text } of this.cutsLeft ? stretches.toReversed() : stretches) {
+        const { length } = this.idsOf(text);
+        if (sum + length < room) {
+          sum += length;
+          continue;
+        }
+        const normal = normalizer?.(text) ?? text;
+        const words = split?.(normal) ?? [normal];
+        for (const word of this.cutsLeft ? words.toReversed() : words) if (sum < room) sum += model!([word]).length;
+        break;
+      }
+      return sum;
     };
     return { ids, offsetOf, weighed };
   }
