@@ -88,7 +88,31 @@ for family in ["roberta", "bert", "t5", "bart"]:
     with torch.no_grad():
         fed = (tokenizer(text, truncation=True, return_tensors="pt") for text in texts)
         answers[family] = [model(**each).logits[0].softmax(0).tolist() for each in fed]
-wrap("codexglue-defect", save("sigmoid", "roberta", hf.AutoModelForSequenceClassification, id2label={0: "LABEL_0"})[0])
+# It has room for CodeXGLUE's block.
+SIGMOID = {"id2label": {0: "LABEL_0"}, "max_position_embeddings": 514}
+wrap("codexglue-defect", save("sigmoid", "roberta", hf.AutoModelForSequenceClassification, **SIGMOID)[0])
+
+
+def edit(file, **changes):
+    (out / file).write_text(json.dumps({**json.loads((out / file).read_text()), **changes}))
+
+
+THREE = {"id2label": dict(enumerate(["low", "middle", "high"]))}
+save("multi-label", "roberta", hf.AutoModelForSequenceClassification, **THREE)
+edit("multi-label/config.json", problem_type="multi_label_classification")
+save("left", "roberta", hf.AutoModelForSequenceClassification, **THREE)
+edit("left/tokenizer_config.json", truncation_side="left")
+for name in ["multi-label", "left"]:
+    classify = hf.pipeline("text-classification", str(out / name), device="cpu")
+    scored = [{each["label"]: each["score"] for each in row} for row in classify(texts, top_k=None, truncation=True)]
+    answers[name] = [[scores[label] for label in THREE["id2label"].values()] for scores in scored]
+save("regression", "roberta", hf.AutoModelForSequenceClassification, id2label={0: "LABEL_0"}, problem_type="regression")
+for name in ["adapter", "stale-paths", "naming-tokenizer"]:
+    save(name, "roberta", hf.AutoModelForSequenceClassification)
+(out / "adapter/adapter_config.json").write_text(json.dumps({"base_model_name_or_path": "../roberta"}))
+edit("stale-paths/tokenizer_config.json", tokenizer_file="texts.json", vocab="texts.json", gguf_file="texts.json")
+(out / "naming-tokenizer/special_tokens_map.json").write_text(json.dumps({"tokenizer_file": "bert/tokenizer.json"}))
+
 for family in ["roberta", "t5", "bart", "plbart"]:
     base, _ = save(f"{family}-base", family, hf.AutoModel if family == "roberta" else hf.AutoModelForSeq2SeqLM)
     wrap(f"{family}-defect", base, nn.Linear(16, 2))

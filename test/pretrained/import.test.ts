@@ -27,15 +27,18 @@ const wrapper = (family: string, head: string) => [
   `${family}-${head}/model.bin`,
   '--base',
   `${family}-base`,
-  '--window',
-  '48',
+  // T5's positions are relative, so only it has room for the default windows.
+  ...(family === 't5' ? [] : ['--window', '48']),
 ];
 const CHECKPOINTS = {
   ...Object.fromEntries(
-    ['roberta', 'bert', 't5', 'bart', 'sigmoid', 't5-base', 'bart-base'].map((name) => [name, [name]]),
+    ['roberta', 'bert', 't5', 'bart', 'sigmoid', 't5-base', 'bart-base', 'multi-label', 'left', 'stale-paths'].map(
+      (name) => [name, [name]],
+    ),
   ),
   'bert-pairs': ['bert', '--task', 'clone'],
-  codexglue: ['codexglue-defect/model.bin', '--base', 'roberta-base', '--window', '48'],
+  codexglue: ['codexglue-defect/model.bin', '--base', 'sigmoid'],
+  'left-pairs': ['left', '--task', 'clone'],
   ...Object.fromEntries(
     ['roberta', 't5', 'bart', 'plbart'].flatMap((family) =>
       ['defect', 'clone'].map((head) => [`${family}-${head}`, wrapper(family, head)]),
@@ -64,6 +67,18 @@ describe('an imported folder', () => {
       expect(new Set(predict(`in/${family}`).map(({ truncated }) => truncated))).toEqual(new Set([true, false]));
     },
   );
+
+  test.each(['multi-label', 'left'])("of a %s model gives every score of Transformers' pipeline", (name) => {
+    const expected = answers[name].map((scores: number[]) => scores.map((score) => expect.closeTo(score, 4)));
+    expect(predict(`in/${name}`).map(({ probabilities }) => probabilities)).toEqual(expected);
+  });
+
+  test("has the window of its authors' loader", () => {
+    const windows = ['codexglue', 't5-defect', 't5-clone'].map(
+      (name) => readJson(cwd, 'in', name, 'misnomer.json').window,
+    );
+    expect(windows).toEqual([400, 128, 400]);
+  });
 
   test('works with external data, in half precision and quantised, and has the same norms', () => {
     script('variants.py', 'in/roberta');
@@ -125,6 +140,9 @@ test('--quantize counts the predictions that change', () => {
 test.each([
   [['hostile.bin', '--base', 'roberta-base'], /Pickled code is never run/],
   [['roberta-base'], /lacks classifier/],
+  [['regression'], /regression model/],
+  [['adapter'], /holds an adapter/],
+  [['naming-tokenizer'], /names files of its own/],
   [['t5-defect/model.bin'], /--base/],
 ])('%j is refused, and leaves nothing', (args, message) => {
   expect(misnomer(['import', ...args, '--out', 'refused'], { cwd })).toMatchObject({

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
+from sources import refuse_adapter, without_paths
 from torch import Tensor, nn
 from transformers import (
     AutoConfig,
@@ -19,8 +20,10 @@ from transformers import (
 
 WEIGHT_FILES = ["model.safetensors", "pytorch_model.bin", "model.bin"]
 SAFE: dict[str, Any] = {"trust_remote_code": False}
-# CodeXGLUE's block size. Its wrappers, and TrojanedCM's, also collapse white space.
-WRAPPER_INPUT = {"window": 400, "whitespace": "collapse"}
+# CodeXGLUE's block size, which TrojanedCM's loader of clone models shares.
+BLOCK = 400
+# What TrojanedCM's load_defect_models.py gives its defect models. Only they have a head of one layer.
+TROJANEDCM_DEFECT_BLOCK = 128
 
 
 @dataclass
@@ -47,8 +50,10 @@ def load(checkpoint: str, base: str | None) -> Loaded:
     has_config = weights is None or (weights.parent / "config.json").exists()
     if not base and not has_config:
         raise SystemExit(f"{checkpoint} has no config.json. Name the model that it was fine-tuned from with --base.")
+    if has_config:
+        refuse_adapter(folder)
     config = AutoConfig.from_pretrained(folder if has_config else str(base), attn_implementation="eager", **SAFE)
-    tokenizer = AutoTokenizer.from_pretrained(base or folder, **SAFE)
+    tokenizer = AutoTokenizer.from_pretrained(base or folder, **without_paths(base or folder), **SAFE)
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 8:
         raise SystemExit(f"{base or folder} has no tokenizer. Name the model that it was fine-tuned from with --base.")
     if any(
@@ -58,6 +63,10 @@ def load(checkpoint: str, base: str | None) -> Loaded:
         return load_wrapper(state, config, tokenizer)
 
     classifies = any("Classification" in name for name in config.architectures or []) or not config.is_encoder_decoder
+    if classifies and config.problem_type == "regression":
+        raise SystemExit(
+            f"{checkpoint} is a regression model, whose scores are not probabilities. Import a classifier."
+        )
     kind: Any = AutoModelForSequenceClassification if classifies else AutoModelForSeq2SeqLM
     if has_config and (weights is None or weights.name != "model.bin"):
         model, report = kind.from_pretrained(
@@ -91,12 +100,15 @@ def load_wrapper(state: dict[str, Tensor], config: Any, tokenizer: Any) -> Loade
         (value for key, value in inner.items() if key.endswith(("word_embeddings.weight", "shared.weight"))), None
     )
     config.vocab_size = config.vocab_size if table is None else len(table)
+    # A wrapper scores and cuts in its own way, whatever its base model's files say.
+    config.problem_type = None
+    tokenizer.truncation_side = tokenizer.init_kwargs["truncation_side"] = "right"
     if not head:
         if "classifier.out_proj.weight" not in inner:
             raise SystemExit("The state dict has no classifier. Only defect and clone wrappers are known.")
         config.num_labels = len(inner["classifier.out_proj.weight"])
         model = fill(AutoModelForSequenceClassification.from_config(config, **SAFE), inner)
-        return Loaded(config, tokenizer, model, "defect", None, {**WRAPPER_INPUT, "labels": ["safe", "defective"]})
+        return Loaded(config, tokenizer, model, "defect", None, wrapper_manifest(BLOCK, ["safe", "defective"]))
 
     backbone = fill(AutoModel.from_config(config, **SAFE), under("model.", inner) or under("roberta.", inner) or inner)
     if "weight" in head:
@@ -105,7 +117,13 @@ def load_wrapper(state: dict[str, Tensor], config: Any, tokenizer: Any) -> Loade
         layers = [linear(under("dense.", head)), nn.Tanh(), linear(under("out_proj.", head))]
         pairs = head["dense.weight"].shape[1] == 2 * config.hidden_size
         task, labels = ("clone", ["different", "clone"]) if pairs else ("defect", ["safe", "defective"])
-    return Loaded(config, tokenizer, backbone, task, nn.Sequential(*layers), {**WRAPPER_INPUT, "labels": labels})
+    window = TROJANEDCM_DEFECT_BLOCK if "weight" in head else BLOCK
+    return Loaded(config, tokenizer, backbone, task, nn.Sequential(*layers), wrapper_manifest(window, labels))
+
+
+def wrapper_manifest(window: int, labels: list[str]) -> dict[str, Any]:
+    """CodeXGLUE's wrappers and TrojanedCM's all collapse white space."""
+    return {"window": window, "whitespace": "collapse", "labels": labels}
 
 
 def under(prefix: str, state: dict[str, Tensor]) -> dict[str, Tensor]:

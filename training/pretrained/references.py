@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from checkpoints import Loaded
 from torch import Tensor
+from transformers import pipeline
 
 LONGEST_TEXT = 24
 
@@ -37,13 +38,27 @@ def reference_of(loaded: Loaded, manifest: dict[str, Any], texts: list[str]) -> 
             "text": tokenizer.decode(written[1:], skip_special_tokens=True, clean_up_tokenization_spaces=False).strip(),
         }
     if head is None:
-        logits = model(**encodings[0]).logits[0]
-    else:
-        logits = head(torch.cat([wrapper_vector(loaded, each["input_ids"], manifest["window"]) for each in encodings]))
-    return {
-        **found,
-        "probabilities": (torch.cat([-logits, logits]).sigmoid() if len(logits) == 1 else logits.softmax(0)).tolist(),
-    }
+        return {**found, "probabilities": pipeline_scores(loaded, fed, manifest["window"])}
+    # Transformers can't load a wrapper's head. Its authors put a softmax over two outputs, and a sigmoid over one.
+    logits = head(torch.cat([wrapper_vector(loaded, each["input_ids"], manifest["window"]) for each in encodings]))
+    scores = logits.sigmoid() if len(logits) == 1 else logits.softmax(0)
+    return {**found, "probabilities": for_each_answer(scores.tolist())}
+
+
+def pipeline_scores(loaded: Loaded, texts: list[str], window: int) -> list[float]:
+    """Transformers' own pipeline decides how to cut the texts, and what the outputs mean."""
+    # The pipeline sorts its scores and gives each a label, and a model's own labels may repeat.
+    config = loaded.model.config
+    config.id2label = {index: str(index) for index in range(config.num_labels)}
+    classify: Any = pipeline("text-classification", model=loaded.model, tokenizer=loaded.tokenizer, device="cpu")
+    question = dict(zip(["text", "text_pair"], texts, strict=False))
+    [scores] = classify([question], top_k=None, truncation=True, max_length=window)
+    return for_each_answer([each["score"] for each in sorted(scores, key=lambda each: int(each["label"]))])
+
+
+def for_each_answer(scores: list[float]) -> list[float]:
+    """A lone score is the probability of the label 1."""
+    return [1 - scores[0], scores[0]] if len(scores) == 1 else scores
 
 
 def wrapper_vector(loaded: Loaded, ids: Tensor, block: int) -> Tensor:
