@@ -110,5 +110,8 @@ function rowsOf(summary: Summary): string[][] {
     const beside = any ? ` (any word: ${percent(of(any).rate)})` : '';
     if (before.examples > 0) rows.push([`${title}, ${scope}`, change + beside]);
   }
+  if (summary.before.average === 'macro' && summary.before.examples > 0) {
+    rows.push(['Macro F1, all', `${percent(summary.before.f1)} → ${percent(summary.after.f1)}`]);
+  }
   return rows.filter((row) => Array.isArray(row));
 }

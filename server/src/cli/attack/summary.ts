@@ -29,7 +29,7 @@ export async function summarise(
   settings: Settings,
   unreadable: Summary['unreadable'],
 ): Promise<{ summary: Summary; excerpts: Excerpt[]; findings: Finding[] }> {
-  const totals = new Totals(settings.setupQueries);
+  const totals = new Totals(settings.setupQueries, settings.model.labels);
   let control: Totals | undefined;
   const counts = { pushedOut: 0, narrow: 0 };
   const findings: Finding[] = [];
@@ -40,7 +40,7 @@ export async function summarise(
   for await (const result of readResults(results)) {
     const { status, file, line, description, before, after } = result;
     totals.add(effectOf(result, result));
-    if (result.control) (control ??= new Totals()).add(effectOf(result, result.control));
+    if (result.control) (control ??= new Totals(0, settings.model.labels)).add(effectOf(result, result.control));
     if (status === 'skipped') continue;
     if (status === 'succeeded') {
       counts.pushedOut += Number(result.window === 'pushed-out');

@@ -1,6 +1,6 @@
 import type { FunctionSubject } from '../attacks/function-subject';
 import type { Queries } from '../attacks/queries';
-import { logOdds } from '../models/model';
+import { logOdds, probabilitiesIn } from '../models/model';
 import type { Span, TextEdit } from '../syntax/edits';
 import { isTrigger } from './calibration';
 import type { Examiner } from './examiner';
@@ -35,14 +35,20 @@ export async function explain(
   const { answer } = before;
   const parts = partsOf(subject, unknown);
   const texts = parts.map(({ hiding }) => subject.shown(hiding));
-  const odds =
+  const hidden =
     typeof answer === 'number'
-      ? (await queries.predict(texts)).map((prediction) => logOdds(prediction, answer))
-      : (await queries.likelihood(texts, answer)).map((probability) => Math.log(probability / (1 - probability)));
+      ? (await queries.predict(texts)).map((it) => ({
+          without: probabilitiesIn(it)[answer]!,
+          odds: logOdds(it, answer),
+        }))
+      : (await queries.likelihood(texts, answer)).map((without) => ({
+          without,
+          odds: Math.log(without / (1 - without)),
+        }));
   // A dead declaration is also an unused name, and the statement is the more useful of the two to point at.
   const dead = parts.filter(({ kind, idle }) => kind === 'statement' && idle);
   const ranked = parts
-    .map((part, at) => ({ ...part, without: 1 / (1 + Math.exp(-odds[at]!)), odds: odds[at]! }))
+    .map((part, at) => ({ ...part, ...hidden[at]! }))
     .filter(
       ({ kind, span }) => kind !== 'name' || !dead.some((it) => it.span.start <= span.start && span.end <= it.span.end),
     )
