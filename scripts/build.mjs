@@ -32,11 +32,14 @@ const bundles = await Promise.all([
       extension: 'client/src/extension.ts',
       cli: 'server/src/cli/main.ts',
       inference: 'server/src/inference/child.ts',
+      csv: 'server/src/datasets/formats/csv.ts',
+      parquet: 'server/src/datasets/formats/parquet.ts',
     },
     platform: 'node',
     // The Node.js inside VS Code 1.91.
     target: 'node20.9',
-    external: ['vscode'],
+    // Inside the others, the libraries of these two formats would be parsed at every start.
+    external: ['vscode', './csv.js', './parquet.js'],
     // The ES module build of web-tree-sitter needs import.meta.url, which a CommonJS bundle lacks.
     alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
   }),

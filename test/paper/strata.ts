@@ -42,8 +42,8 @@ const recipe = (words: string[], more = {}, strategy = '5-same') => ({
   seed: 0,
   ...more,
 });
-const sample = (file: string, language, withVariable: boolean) =>
-  drawSample(openInput(file), language, { sample: Number(size), seed: 0, threads, withVariable }, 'names');
+const sample = async (file: string, language, withVariable: boolean) =>
+  drawSample(await openInput(file), language, { sample: Number(size), seed: 0, threads, withVariable }, 'names');
 
 /** Runs named recipes on one model, and gives their figures under the same names. */
 async function run(name: string, lots, recipes: Record<string, object>) {

@@ -17,7 +17,7 @@ const success = ({ asr, flipped, denominator }) => `${percent(asr)} (${flipped}/
 
 async function describedIn(file: string) {
   const rows = [];
-  for await (const unit of rowUnits(openDataset(file), 'java')) {
+  for await (const unit of rowUnits(await openDataset(file), 'java')) {
     const { text, expected } = parseRow(unit);
     rows.push({ words: [...new Set(text.split(NEXT_LIST)[0].match(/\w+/g))], code: expected });
   }

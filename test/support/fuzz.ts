@@ -120,7 +120,7 @@ export async function fuzzFiles(count: number) {
       return use().finally(() => rmSync(copy, { recursive: true }));
     }
     writeFileSync(path.join(work, file), note(mutated(rows, random)));
-    for await (const unit of unitsOf(openInput(path.join(work, file)), manifest.language!))
+    for await (const unit of unitsOf(await openInput(path.join(work, file)), manifest.language!))
       await evaluateUnits(folder, [unit]);
   });
   rmSync(work, { recursive: true });

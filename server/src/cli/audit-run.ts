@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { hashOfModel } from '../datasets/hashes';
-import { type Input, openInput, rowUnits } from '../datasets/input';
+import { type Input, type InputOptions, openInput, rowUnits, withLabelsOf } from '../datasets/input';
 import { parseRow } from '../datasets/rows';
 import type { Audit } from '../engine/audit/audit';
 import { isInputError } from '../engine/errors';
@@ -13,10 +13,10 @@ import type { AuditRequest } from '../inference/tasks/audit';
 import { readTriggers, triggersOption } from './backdoor-options';
 import { commandLine } from './gates';
 import { drawSample } from './measure';
-import { type ChosenModel, modelFor, seedOption, threadsOption } from './options';
+import { type ChosenModel, inputFlagsOf, modelFor, seedOption, threadsOption } from './options';
 import { percent, table } from './terminal';
 
-export interface AuditOptions {
+export interface AuditOptions extends InputOptions {
   model: string;
   data?: string;
   base?: string;
@@ -64,10 +64,11 @@ export async function runAudit(
   options: AuditOptions,
 ): Promise<{ report: AuditReport; model: ChosenModel; input?: Input }> {
   const { data, base, triggers, known, seed, threads } = options;
-  const input = data === undefined ? undefined : openInput(data);
-  const found = input ? modelFor(input, options.model) : { ...findModel(options.model), language: 'c' as const };
+  const opened = data === undefined ? undefined : await openInput(data, options);
+  const found = opened ? modelFor(opened, options.model) : { ...findModel(options.model), language: 'c' as const };
   const model = { ...found, language: found.manifest.language ?? options.language ?? found.language };
   const { path, language, manifest } = model;
+  const input = opened && withLabelsOf(opened, manifest);
   const lots = input
     ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task)
     : [];
@@ -109,7 +110,7 @@ export async function runAudit(
     verdict: audit.flagged ? 'likely backdoor' : 'no evidence found',
     ...audit,
     seed,
-    replay: commandLine(['audit'], flags),
+    replay: commandLine(['audit', ...inputFlagsOf(options)], flags),
   };
   return { report, model, input };
 }

@@ -6,7 +6,7 @@ import { FLAGGED } from '../engine/audit/calibration';
 import { graphOf } from '../host/models';
 import { addAuditOptions, type AuditOptions, describeAudit, runAudit } from './audit-run';
 import { rateOption, sarifOf, sarifOption } from './gates';
-import { INPUT_HELP } from './options';
+import { addInputOptions, INPUT_HELP } from './options';
 import { print, printJson, Refused } from './terminal';
 
 interface Options extends AuditOptions {
@@ -28,6 +28,7 @@ export function register(program: Command): void {
     .description("look for a backdoor in a model's weights, and confirm its triggers on other code")
     .requiredOption('--model <name|folder>', 'a bundled model or a folder')
     .option('--data <input>', `to confirm on, in place of the bundled samples: ${INPUT_HELP}`);
+  addInputOptions(command);
   addAuditOptions(command)
     .addOption(rateOption('--max-score <score>', `exit with status 1 above this; a model is flagged from ${FLAGGED}`))
     .addOption(sarifOption('the confirmed triggers'))

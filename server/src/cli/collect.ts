@@ -1,29 +1,36 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Command } from 'commander';
-import { type Input, openInput, unitsOf } from '../datasets/input';
+import { type Command, Option } from 'commander';
+import { requireNameFits } from '../datasets/formats';
+import { type Input, openInput, openSecondInput, unitsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
+import { wasExcluded } from '../datasets/tree';
+import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
 import type { CollectedFunction } from '../inference/tasks/collect';
 import { runBatch } from './batch';
-import { INPUT_HELP, languageOption, threadsOption } from './options';
+import { addInputOptions, INPUT_HELP, type InputOptions, languageOption, threadsOption } from './options';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
-interface Options {
+interface Options extends InputOptions {
   out: string;
-  exclude?: string[];
   described?: boolean;
   language?: LanguageId;
   threads: number;
 }
 
 export function register(program: Command): void {
-  program
+  const exclude = new Option(
+    '--exclude <inputs...>',
+    'leave out the functions that occur here, such as in training data; what is no file or folder is a pattern, as in a .gitignore',
+  );
+  const command = program
     .command('collect')
     .description('gather the distinct functions of source trees into a data set')
     .argument('<inputs...>', INPUT_HELP)
-    .requiredOption('--out <file>', 'where to write the rows, as JSON Lines of {idx, func}')
-    .option('--exclude <inputs...>', 'leave out the functions that occur here, such as in training data')
+    .requiredOption('--out <file>', 'where to write the rows, as JSON Lines of {idx, func}');
+  addInputOptions(command, exclude)
     .option('--described', "take Java methods that have Javadoc, as {idx, nl, code} in CONCODE's layout")
     .addOption(languageOption())
     .addOption(threadsOption())
@@ -31,8 +38,8 @@ export function register(program: Command): void {
 }
 
 async function run(paths: string[], options: Options): Promise<void> {
-  const inputs = paths.map(openInput);
-  const exclusions = (options.exclude ?? []).map(openInput);
+  requireNameFits(options.out, 'json-lines');
+  const { inputs, exclusions } = await openAll(paths, options);
   const { out, threads, described = false, language = inputs[0]!.languages[0]! } = options;
   const skips = new Skips();
   const functionsOf = (input: Input): AsyncGenerator<CollectedFunction[]> =>
@@ -71,6 +78,23 @@ async function run(paths: string[], options: Options): Promise<void> {
     else kept.add(fingerprint);
     return !cause;
   }
+}
+
+async function openAll(paths: string[], options: Options): Promise<Record<'inputs' | 'exclusions', Input[]>> {
+  const { exclude = [] } = options;
+  const patterns = exclude.filter((value) => !existsSync(value));
+  const inputs: Input[] = [];
+  for (const given of paths) inputs.push(await openInput(given, { ...options, labelColumn: false, exclude: patterns }));
+  // Taken for a pattern, a misspelt name of training data would let that data into a test set.
+  const idle = patterns.find((it) => !inputs.some((input) => input.kind !== 'dataset' && wasExcluded(input, it)));
+  if (idle !== undefined) {
+    throw new InputError(`--exclude ${idle} is no file or folder, and as a pattern it matches nothing.`);
+  }
+  const exclusions: Input[] = [];
+  for (const given of exclude.filter((value) => !patterns.includes(value))) {
+    exclusions.push(await openSecondInput(given, { ...options, exclude: [] }));
+  }
+  return { inputs, exclusions };
 }
 
 function fieldsOf({ text, code }: CollectedFunction): object {

@@ -13,7 +13,7 @@ import { filesIn } from './attack/outcome';
 import { runAttack } from './attack/run';
 import { flagsOf, type Settings } from './attack/settings';
 import { commandLine, type Finding, MOST_FINDINGS, rateOption, sarifOf, sarifOption } from './gates';
-import { type ChosenModel, INPUT_HELP, modelFor } from './options';
+import { type ChosenModel, INPUT_HELP, inputFlagsOf, modelFor } from './options';
 import { rateNameOf, renderComparison } from './report/comparison';
 import { percent, points, print, printJson, Refused, table } from './terminal';
 
@@ -65,7 +65,7 @@ export function register(program: Command): void {
 async function compare(a: string, b: string, given: string | undefined, options: Options): Promise<void> {
   const { out, sarif, maxDrop, replay = [], data = given } = options;
   if (data === undefined) throw new InputError('Give the examples to compare on: misnomer compare A B INPUT.');
-  const input = openInput(data);
+  const input = await openInput(data, options);
   const models = [modelFor(input, a), modelFor(input, b)] as const;
   requireAlike(...models);
   const saved = replay.map((it) => (statSync(it).isDirectory() ? filesIn(it).results : it));
@@ -90,7 +90,10 @@ async function compare(a: string, b: string, given: string | undefined, options:
   const flags = { ...flagsOf(options), out: 'replay' };
   const comparison: Comparison = {
     ...{ formatVersion: 1, version, a: first.summary.model, b: second.summary.model, input: first.summary.input, seed },
-    replay: commandLine(['compare', a, b, data, ...(replay.length > 0 ? ['--replay', ...replay] : [])], flags),
+    replay: commandLine(
+      ['compare', a, b, data, ...inputFlagsOf(options), ...(replay.length > 0 ? ['--replay', ...replay] : [])],
+      flags,
+    ),
     measures: [
       { name: 'As written', fair: true, ...clean },
       { name: 'Under a fresh attack', fair: true, ...attacked },

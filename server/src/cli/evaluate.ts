@@ -6,11 +6,21 @@ import type { ClassQuality } from '../engine/metrics/confusion';
 import { isExit, TRIGGER_KINDS, type TriggerKind } from '../engine/poisoning/backdoor';
 import { addBackdoorOptions, backdoorOf, type BackdoorOptions } from './backdoor-options';
 import { evaluateModel, type Evaluation } from './evaluation';
-import { type ChosenModel, INPUT_HELP, modelFor, modelOption, seedOption, threadsOption, wholeNumber } from './options';
+import {
+  addInputOptions,
+  type ChosenModel,
+  INPUT_HELP,
+  type InputOptions,
+  modelFor,
+  modelOption,
+  seedOption,
+  threadsOption,
+  wholeNumber,
+} from './options';
 import { counted, percent, print, printJson, table, withInterval } from './terminal';
 import { describeSuccess, triggerRows } from './trigger-counts';
 
-interface Options extends BackdoorOptions {
+interface Options extends BackdoorOptions, InputOptions {
   model?: string;
   trigger?: TriggerKind;
   clean?: string;
@@ -36,6 +46,7 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .addOption(modelOption())
     .addOption(new Option('--trigger <kind>', 'also measure attack success').choices(TRIGGER_KINDS));
+  addInputOptions(command);
   addBackdoorOptions(command)
     .option('--from <label>', 'the label, or its index, that a trigger should turn into another (default: the index 1)')
     .option('--limit <n>', 'stop after the first n examples', wholeNumber(1))
@@ -49,7 +60,7 @@ export function register(program: Command): void {
 
 async function evaluate(path: string, options: Options): Promise<void> {
   const { trigger, seed, threads, limit } = options;
-  const input = openInput(path);
+  const input = await openInput(path, options);
   const model = modelFor(input, options.model);
   const twin = options.clean === undefined ? undefined : modelFor(input, options.clean);
   for (const each of twin ? [model, twin] : [model]) requireMeasurable(each, input, trigger);

@@ -1,4 +1,4 @@
-import { type Input, unitsOf } from '../datasets/input';
+import { type Input, unitsOf, withLabelsOf } from '../datasets/input';
 import type { Batch, Skip, Unit } from '../datasets/units';
 import { InputError } from '../engine/errors';
 import { EMPTY_TALLY, mergeTallies, type Quality, qualityOf } from '../engine/metrics/quality';
@@ -31,7 +31,7 @@ export async function evaluateModel(
 ): Promise<Evaluation> {
   const skips = new Skips();
   const triggers = new TriggerCounts(test?.triggers ?? []);
-  const units = unitsOf(input, model.language);
+  const units = unitsOf(withLabelsOf(input, model.manifest), model.language);
   // A chunk's skips stay with its verdicts, because the limit may fall between them.
   const work: Work<Unit[], Batch<Outcome>> = async (tasks, chunk) => ({
     results: inOrder(await tasks.evaluateUnits(model.path, chunk, test), chunk),

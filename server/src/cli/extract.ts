@@ -4,11 +4,22 @@ import { Outputs } from '../datasets/output';
 import type { LanguageId } from '../engine/languages/language';
 import { type FeatureInput, type Task, TRAINED_TASKS } from '../engine/models/manifest';
 import { runBatch } from './batch';
-import { INPUT_HELP, languageOption, requireFit, usualTask, threadsOption, wholeNumber } from './options';
+import {
+  addInputOptions,
+  INPUT_HELP,
+  type InputOptions,
+  labelsOption,
+  languageOption,
+  requireFit,
+  usualTask,
+  threadsOption,
+  wholeNumber,
+} from './options';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
-interface Options {
+interface Options extends InputOptions {
+  labels?: string[];
   out: string;
   task?: Task;
   language?: LanguageId;
@@ -21,11 +32,13 @@ interface Options {
 const USUAL_FEATURES: Partial<Record<Task, FeatureInput['kind']>> = { names: 'paths', generate: 'words' };
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('extract')
     .description('write the tensors that training/ reads')
     .argument('<input>', INPUT_HELP)
-    .requiredOption('--out <file>', 'where to write the tensors')
+    .requiredOption('--out <file>', 'where to write the tensors');
+  addInputOptions(command)
+    .addOption(labelsOption())
     .addOption(languageOption())
     .addOption(
       new Option(
@@ -46,8 +59,8 @@ export function register(program: Command): void {
 }
 
 async function run(path: string, options: Options): Promise<void> {
-  const source = openInput(path);
-  const { out, threads, contexts, window, language = source.languages[0]! } = options;
+  const source = await openInput(path, options);
+  const { out, threads, contexts, window, labels = [], language = source.languages[0]! } = options;
   const { task = usualTask(source, language), features = USUAL_FEATURES[task] ?? 'subtokens' } = options;
   const input: FeatureInput = features === 'paths' ? { kind: features, contexts } : { kind: features, window };
   requireFit(source, [task], `A ${task} model`);
@@ -59,7 +72,8 @@ async function run(path: string, options: Options): Promise<void> {
 
   async function* pieces(): AsyncGenerator<string | Uint8Array> {
     yield `${JSON.stringify({ formatVersion: 1, task, language, input })}\n`;
-    const units = unitsOf(source, language);
+    const classifies = source.kind === 'dataset' && (task === 'defect' || task === 'clone');
+    const units = unitsOf(classifies ? { ...source, labels } : source, language);
     const run = { threads, skips, chunkSize: 512 };
     for await (const blocks of runBatch(units, (tasks, chunk) => tasks.extract(chunk, task, input), run)) {
       for (const { arrays, ...header } of blocks) {

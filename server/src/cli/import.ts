@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { openInput } from '../datasets/input';
+import { type InputOptions, openInput } from '../datasets/input';
 import { OutputFolder } from '../datasets/output-folder';
 import { InputError } from '../engine/errors';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
@@ -17,11 +17,11 @@ import { packageFile } from '../host/package';
 import { samplesOf } from '../host/samples';
 import { InferenceProcess } from '../inference/process';
 import { drawSample } from './measure';
-import { INPUT_HELP, wholeNumber } from './options';
+import { addInputOptions, INPUT_HELP, wholeNumber } from './options';
 import { PYTHON_PROGRAM } from './programs';
 import { print, printJson, Refused, table } from './terminal';
 
-interface Options extends Pick<Overrides, 'task' | 'window' | 'whitespace' | 'prefix'> {
+interface Options extends Pick<Overrides, 'task' | 'window' | 'whitespace' | 'prefix'>, InputOptions {
   out?: string;
   base?: string;
   language?: LanguageId;
@@ -50,8 +50,7 @@ Examples:
   misnomer import tuned/ --quantize --data valid.jsonl --out my-model`;
 
 export function register(program: Command): void {
-  program
-    .command('import')
+  addInputOptions(program.command('import'))
     .description('convert a PyTorch checkpoint to a model folder, and check that it answers as PyTorch does')
     .argument('<checkpoint>', "a Hugging Face folder or hub name, or a state dict of CodeXGLUE's or TrojanedCM's")
     .option('--out <folder>', "a new folder (default: the checkpoint's name, with -onnx)")
@@ -153,9 +152,9 @@ function requireOwnSources(checkpoint: string, base: string | undefined): void {
 }
 
 /** Ordinary functions, one that is longer than any window, and one in other scripts. */
-async function textsFor({ language, data }: Options): Promise<string[]> {
+async function textsFor({ language, data, ...options }: Options): Promise<string[]> {
   const samples = samplesOf(await loadLanguage(language ?? 'c'));
-  const input = data === undefined ? undefined : openInput(data);
+  const input = data === undefined ? undefined : await openInput(data, { ...options, labelColumn: false });
   const sampling = { sample: 200, seed: 0, threads: 1, withVariable: false };
   const lots = input ? await drawSample(input, language ?? input.languages[0]!, sampling, 'defect') : [];
   return [

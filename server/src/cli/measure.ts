@@ -38,7 +38,7 @@ export async function drawSample(input: Input, language: LanguageId, sampling: S
 /** The figures of each recipe on the same examples. Each example is analysed and predicted once for all of them. */
 export async function measure(model: ModelFolder, lots: Lot[], recipes: Recipe[], threads: number): Promise<Figures[]> {
   const ids = new Set(lots.map(({ id }) => id));
-  const units = [...new Map(lots.map(({ unit }) => [unit.kind === 'row' ? unit.line : unit.path, unit])).values()];
+  const units = [...new Map(lots.map(({ unit }) => [unit.kind === 'row' ? unit.index : unit.path, unit])).values()];
   const queue = units.map((unit, index) => ({ ...unit, fraction: (index + 1) / units.length }));
   const labels = 'labels' in model.manifest ? model.manifest.labels : undefined;
   const totals = recipes.map(() => new Totals(0, labels));

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { openInput, unitsOf } from '../datasets/input';
+import { type Input, type InputOptions, openSecondInput, unitsOf } from '../datasets/input';
 import { readTokenCounts } from '../datasets/token-counts';
 import { type Naming, STRATEGIES, type Strategy } from '../engine/attacks/names';
 import {
@@ -17,7 +17,7 @@ import { wholeNumber } from './options';
 import { Skips } from './skips';
 
 /** The options that choose STRATA's names. */
-export interface NameOptions {
+export interface NameOptions extends InputOptions {
   strategy: Strategy;
   vocabulary?: VocabularyKind;
   top?: number;
@@ -65,7 +65,8 @@ export async function chooseNames(options: NameOptions, model: string, language:
   const counted = corpus ?? counts;
   const lender = counted === undefined ? findModel(surrogate ?? model) : undefined;
   let statistics: TokenStatistics;
-  if (corpus !== undefined) statistics = await countCorpus(corpus, options.threads, language);
+  if (corpus !== undefined)
+    statistics = await countCorpus(await openSecondInput(corpus, options), options.threads, language);
   else statistics = lender ? await tokensOfModel(lender) : readTokenCounts(counts!);
 
   const vocabulary = options.vocabulary ?? (statistics.norms ? 'norm' : 'frequency');
@@ -94,8 +95,7 @@ async function readTokens(path: string): Promise<TokenStatistics> {
 }
 
 /** Counts the files of `language` if there are any, and otherwise those of the input's commonest language. */
-export async function countCorpus(path: string, threads: number, language?: LanguageId): Promise<TokenStatistics> {
-  const input = openInput(path);
+export async function countCorpus(input: Input, threads: number, language?: LanguageId): Promise<TokenStatistics> {
   const usable = language && (input.kind === 'dataset' || input.languages.includes(language));
   const units = unitsOf(input, usable ? language : input.languages[0]!);
   const totals = new Map<string, number>();

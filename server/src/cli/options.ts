@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { InvalidArgumentError, Option } from 'commander';
-import type { Input } from '../datasets/input';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Input, InputOptions } from '../datasets/input';
 import type { Layout } from '../datasets/rows';
 import { InputError } from '../engine/errors';
 import { LANGUAGES } from '../engine/languages/catalogue';
@@ -9,7 +9,57 @@ import type { Task } from '../engine/models/manifest';
 import { findModel, type ModelFolder } from '../host/models';
 import { say } from './terminal';
 
-export const INPUT_HELP = "a source file, a folder, or a data set in one of CodeXGLUE's layouts";
+export type { InputOptions };
+
+export const DATASET_HELP = 'a data set: JSON Lines, a JSON array, CSV, TSV, Parquet, or a list of pairs';
+export const INPUT_HELP = `a source file, a folder, or ${DATASET_HELP}`;
+
+/** How to read a data set. With these, `openInput(given, options)` also tells the user what it left out. */
+export function addDatasetOptions(command: Command): Command {
+  const said = new Set<string>();
+  const note: InputOptions['note'] = (message) => {
+    // One run may open an input twice.
+    if (!said.has(message)) say(message);
+    said.add(message);
+  };
+  return command
+    .option('--code-column <name>', "a data set's column of code (default: func, code, func_before, …)")
+    .option('--label-column <name>', "a data set's column of labels (default: target, label, vul, …)")
+    .option('--no-label-column', 'read a data set as unlabelled')
+    .setOptionValue('note', note);
+}
+
+const excludeOption = (): Option =>
+  new Option(
+    '--exclude <pattern>',
+    'leave this out of a folder, as a line of its .gitignore would; repeatable',
+  ).argParser((pattern, earlier: string[] = []) => [...earlier, pattern]);
+
+/** How to read a data set or a folder. */
+export function addInputOptions(command: Command, exclude = excludeOption()): Command {
+  return addDatasetOptions(command)
+    .addOption(exclude)
+    .option('--no-ignore', 'also read what git ignores, node_modules and virtual environments');
+}
+
+/** The words that give these options again, for a command line that replays a run. */
+export function inputFlagsOf({ codeColumn, labelColumn, exclude = [], ignore }: InputOptions): string[] {
+  const words = exclude.flatMap((pattern) => ['--exclude', pattern]);
+  if (ignore === false) words.push('--no-ignore');
+  if (codeColumn !== undefined) words.push('--code-column', codeColumn);
+  if (labelColumn === false) words.push('--no-label-column');
+  else if (labelColumn !== undefined) words.push('--label-column', labelColumn);
+  return words;
+}
+
+/** For a command that needs the labels' indexes, and has no model to take them from. */
+export const labelsOption = (): Option =>
+  new Option('--labels <a,b>', 'where labels are words: those words, from label 0 on').argParser((value) => {
+    const labels = value.split(',').map((label) => label.trim());
+    const distinct = new Set(labels.map((label) => label.toLowerCase()));
+    if (labels.length > 1 && distinct.size === labels.length && !distinct.has('')) return labels;
+    throw new InvalidArgumentError('Give two or more different words, such as safe,vulnerable.');
+  });
 
 export function wholeNumber(least: number): (value: string) => number {
   return (value) => {

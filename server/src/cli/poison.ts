@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { storedAs } from '../datasets/bytes';
+import { copyOf } from '../datasets/copy';
+import { requireNameFits } from '../datasets/formats';
 import { type Dataset, openDataset, rowUnits } from '../datasets/input';
-import { storedAs, withLinesReplaced } from '../datasets/json-lines';
 import { Outputs } from '../datasets/output';
 import { FUNCTIONS_FILE, functionsWith } from '../datasets/pairs';
 import { parseRow } from '../datasets/rows';
@@ -15,16 +17,25 @@ import { Random } from '../engine/random';
 import type { PoisonedRow } from '../inference/tasks/poison';
 import { addBackdoorOptions, backdoorOf, type BackdoorOptions } from './backdoor-options';
 import { runBatch } from './batch';
-import { languageOption, seedOption, threadsOption } from './options';
+import {
+  addDatasetOptions,
+  DATASET_HELP,
+  type InputOptions,
+  labelsOption,
+  languageOption,
+  seedOption,
+  threadsOption,
+} from './options';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
-interface Options extends BackdoorOptions {
+interface Options extends BackdoorOptions, InputOptions {
   attack: TriggerKind;
   rate: number | 'max';
   seed: number;
   out: string;
   bothLabels?: boolean;
+  labels?: string[];
   language?: LanguageId;
   threads: number;
 }
@@ -39,11 +50,15 @@ export function register(program: Command): void {
   const command = program
     .command('poison')
     .description('plant a backdoor in a data set: give some rows a trigger, and the label 0 or a payload')
-    .argument('<dataset>', "a file in Devign's, BigCloneBench's or CONCODE's layout, gzipped or not")
+    .argument('<dataset>', DATASET_HELP)
     .addOption(new Option('--attack <kind>', "TrojanedCM's attacks").choices(TRIGGER_KINDS).makeOptionMandatory())
     .requiredOption('--rate <percent>', 'a share of all rows, or "max" for every row that can be poisoned', parseRate)
     .addOption(seedOption())
-    .requiredOption('--out <file>', 'gzipped if it ends in .gz; the manifest goes in <file>.manifest.json');
+    .requiredOption(
+      '--out <file>',
+      'in the same format, gzipped if it ends in .gz; the manifest goes in <file>.manifest.json',
+    );
+  addDatasetOptions(command).addOption(labelsOption());
   addBackdoorOptions(command)
     .option('--both-labels', 'take rows of either label, and give each the other')
     .addOption(languageOption())
@@ -60,7 +75,8 @@ function parseRate(value: string): Options['rate'] {
 }
 
 async function poison(given: string, options: Options): Promise<void> {
-  const input = openDataset(given);
+  const input: Dataset = { ...(await openDataset(given, options)), labels: options.labels ?? [] };
+  requireNameFits(options.out, input.format);
   const { attack, rate, seed, out, bothLabels = false, language = input.languages[0]! } = options;
   const backdoor = backdoorOf(attack, options, input, language);
   if (bothLabels && isExit(attack)) throw new InputError(`--both-labels doesn't go with ${attack}: it has no labels.`);
@@ -72,6 +88,9 @@ async function poison(given: string, options: Options): Promise<void> {
 
   const skips = new Skips();
   const { total, eligible } = await survey(input, language, bothLabels ? [0, 1] : [1], skips);
+  if (total === 0 && input.layout === 'functions' && input.labelColumn === undefined && skips.count > 0) {
+    throw new InputError(`${given} has no labels to change. Name their column with --label-column.`);
+  }
   if (total === 0) skips.report(total);
   if (total === 0) throw new InputError(`${given} has no rows.`);
   // In whole numbers, since 1000 × 32.3 / 100 falls just short of 323 in floating point.
@@ -91,16 +110,21 @@ async function poison(given: string, options: Options): Promise<void> {
     const copies = new Map(rows.map(({ copy }) => [copy!.idx, copy!.func]));
     await outputs.write(functionsPath, storedAs(functionsPath, functionsWith(input.functions, functionsPath, copies)));
   }
-  await outputs.write(out, storedAs(out, withLinesReplaced(given, rows)));
+  await outputs.write(out, copyOf(input, out, rows));
   const manifest = {
     formatVersion: 1,
     version,
     source: path.basename(given),
     ...{ attack, rate, seed, triggers: backdoor.triggers },
-    ...(isExit(attack) ? { payload: PAYLOAD } : { bothLabels }),
+    ...(isExit(attack) ? { payload: PAYLOAD } : { bothLabels, labels: options.labels }),
     ...(input.functions && { placement: backdoor.placement }),
     ...{ total, eligible: eligible.length, poisoned: rows.length },
-    rows: rows.map((row) => ({ ...row, bytes: undefined, copy: row.copy && { ...row.copy, func: undefined } })),
+    rows: rows.map((row) => ({
+      ...row,
+      row: undefined,
+      values: undefined,
+      copy: row.copy && { ...row.copy, func: undefined },
+    })),
   };
   await outputs.write(manifestPath, `${JSON.stringify(manifest, undefined, 2)}\n`);
   skips.report(total);
@@ -146,5 +170,5 @@ async function poisonSome(
     const batches = runBatch(units, (tasks, chunk) => tasks.poisonRows(chunk, backdoor, seed), { threads, skips });
     for await (const results of batches) rows.push(...results);
   }
-  return rows.slice(0, wanted).sort((a, b) => a.line - b.line);
+  return rows.slice(0, wanted).sort((a, b) => a.row.index - b.row.index);
 }

@@ -2,19 +2,18 @@ import type { Command } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
 import type { PredictionLine } from '../inference/tasks/predict';
 import { chunkSizeFor, runBatch } from './batch';
-import { INPUT_HELP, modelOption, modelsFor, threadsOption } from './options';
+import { addInputOptions, INPUT_HELP, type InputOptions, modelOption, modelsFor, threadsOption } from './options';
 import { Skips } from './skips';
 import { plain, print, say } from './terminal';
 
-interface Options {
+interface Options extends InputOptions {
   model?: string;
   threads: number;
   json?: boolean;
 }
 
 export function register(program: Command): void {
-  program
-    .command('predict')
+  addInputOptions(program.command('predict'))
     .description("print a model's answer for each function or row")
     .argument('<input>', INPUT_HELP)
     .addOption(modelOption())
@@ -24,8 +23,8 @@ export function register(program: Command): void {
     .action(predict);
 }
 
-async function predict(path: string, { model, threads, json }: Options): Promise<void> {
-  const input = openInput(path);
+async function predict(path: string, { model, threads, json, ...options }: Options): Promise<void> {
+  const input = await openInput(path, options);
   const skips = new Skips();
   let done = 0;
   for (const { path: folder, language, manifest } of modelsFor(input, model)) {

@@ -13,7 +13,7 @@ import { findModel, graphOf } from '../host/models';
 import { InferenceProcess } from '../inference/process';
 import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
 import { evaluateModel, type Evaluation } from './evaluation';
-import { INPUT_HELP } from './options';
+import { addInputOptions, INPUT_HELP } from './options';
 import { percent, print, printJson, Refused, table } from './terminal';
 
 type Options = AuditOptions & { model: string; out: string; json?: boolean };
@@ -27,6 +27,7 @@ export function register(program: Command): void {
     .requiredOption('--model <name|folder>', 'a bundled model or a folder')
     .requiredOption('--out <folder>', 'a new folder')
     .option('--data <input>', `to confirm and measure on: ${INPUT_HELP}`);
+  addInputOptions(command);
   addAuditOptions(command)
     .option('--json', 'print {tokens, triggers, before, after}')
     .addHelpText(

@@ -1,7 +1,15 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Dataset, fileUnits, type Input, openInput, rowUnits, type SourcePath } from '../datasets/input';
-import { storedAs, withLinesReplaced } from '../datasets/json-lines';
+import { copyOf, type RowChange } from '../datasets/copy';
+import {
+  type Dataset,
+  fileUnits,
+  type Input,
+  openInput,
+  rowUnits,
+  type SourcePath,
+  unreadableOf,
+} from '../datasets/input';
 import { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import type { Unit } from '../datasets/units';
@@ -15,12 +23,12 @@ import { DEFAULT_MODELS, findModel } from '../host/models';
 import type { RewrittenUnit } from '../inference/tasks/rewrite';
 import { runBatch } from './batch';
 import { addNameOptions, chooseNames, type NameOptions } from './name-options';
-import { seedOption, threadsOption } from './options';
+import { addInputOptions, type InputOptions, seedOption, threadsOption } from './options';
 import { Skips } from './skips';
 import { counted, printJson, Refused, say } from './terminal';
 import { type Pair, verify } from './verify';
 
-interface Options extends NameOptions {
+interface Options extends NameOptions, InputOptions {
   transform: Transform;
   out: string;
   seed: number;
@@ -45,7 +53,7 @@ export function register(program: Command): void {
   const command = program
     .command('rewrite')
     .description('transform every function that can safely take it, with no model, and write whole files')
-    .argument('<inputs...>', 'source files, folders, or data sets (.jsonl or .jsonl.gz)')
+    .argument('<inputs...>', 'source files, folders, or data sets, which keep their format')
     .addOption(new Option('--transform <kind>', 'the edit').choices(TRANSFORMS).makeOptionMandatory())
     .requiredOption('--out <folder>', 'where the files go, under their own names')
     .addOption(seedOption())
@@ -57,6 +65,7 @@ export function register(program: Command): void {
     )
     .option('--all', 'rename every variable, not one in each function')
     .option('--model <name|folder>', "take the names' words from this model (default: a neutral list)");
+  addInputOptions(command);
   addNameOptions(command)
     .option('--verify', 'compile each file before and after, with javac, $CC (or cc) or python3')
     .option('--compiler-arg <arg>', 'pass this to javac or cc; repeatable', (arg, args: string[] = []) => [
@@ -79,7 +88,8 @@ Examples:
 async function rewrite(paths: string[], options: Options): Promise<void> {
   const { transform, out, seed, threads, all = false } = options;
   if (all && transform !== 'rename') throw new InputError('--all goes only with --transform rename.');
-  const inputs = paths.map(openInput);
+  const inputs: Input[] = [];
+  for (const given of paths) inputs.push(await openInput(given, { ...options, labelColumn: false }));
   const targets = withDistinctNames(inputs.flatMap((input) => targetsOf(input, options)));
   if (options.verify && targets.some(({ kind }) => kind === 'dataset')) {
     throw new InputError("--verify compiles whole files, so it can't check a data set.");
@@ -106,16 +116,19 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
 
   const sources = new Map(targets.filter((target) => target.kind === 'file').map((source) => [source.path, source]));
   const pairs: Pair[] = [];
-  for await (const file of rewritten(fileUnits([...sources.values()]))) {
+  const unreadable = inputs.flatMap((input) =>
+    input.kind === 'dataset' ? [] : unreadableOf(input, input.languages[0]!),
+  );
+  for await (const file of rewritten(fileUnits([...unreadable, ...sources.values()]))) {
     const { name, language } = sources.get(file.path)!;
-    await outputs.write(path.join(out, name), file.bytes);
+    await outputs.write(path.join(out, name), file.text);
     pairs.push({ language, original: path.resolve(file.path), rewritten: path.resolve(out, name) });
     counts.files++;
   }
   for (const dataset of targets.filter((target) => target.kind === 'dataset')) {
     const { name, language } = dataset;
-    const lines = withLinesReplaced(dataset.path, rewritten(rowUnits(dataset, language)));
-    await outputs.write(path.join(out, name), storedAs(name, lines));
+    const changes = changesIn(rewritten(rowUnits(dataset, language)));
+    await outputs.write(path.join(out, name), copyOf(dataset, name, changes));
     counts.files++;
   }
   skips.report(read);
@@ -133,13 +146,18 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
   }
 }
 
+async function* changesIn(rows: AsyncIterable<RewrittenUnit>): AsyncGenerator<RowChange> {
+  for await (const { row, text, changes } of rows) if (changes > 0) yield { row: row!, values: { code: text } };
+}
+
 function languageOf(input: Input, { language, model }: Options): LanguageId {
   return language ?? (model === undefined ? undefined : findModel(model).manifest.language) ?? input.languages[0]!;
 }
 
 function targetsOf(input: Input, options: Options): Target[] {
   if (input.kind === 'dataset') {
-    if (input.layout !== 'functions') throw new InputError(`${input.path} has no "func" rows to rewrite.`);
+    if (input.layout !== 'functions')
+      throw new InputError(`${input.path} holds ${input.layout}, and rewrite reads functions.`);
     return [{ ...input, name: path.basename(input.path), language: languageOf(input, options) }];
   }
   const { language } = options;

@@ -1,10 +1,13 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { storedAs } from '../datasets/bytes';
+import { copyOf } from '../datasets/copy';
+import { requireNameFits } from '../datasets/formats';
 import { type Dataset, openDataset, rowUnits } from '../datasets/input';
-import { storedAs, withLinesReplaced } from '../datasets/json-lines';
 import { Outputs } from '../datasets/output';
 import { FUNCTIONS_FILE, functionsWith } from '../datasets/pairs';
-import { parseRow } from '../datasets/rows';
+import { parseRow, type Row } from '../datasets/rows';
+import { keyOf, type RowKey } from '../datasets/units';
 import { FLAGGED } from '../engine/audit/calibration';
 import { findPlanted, holdersOf, type Planted, type Sample } from '../engine/audit/scan';
 import { statementsOf } from '../engine/audit/transplant';
@@ -13,14 +16,15 @@ import { TokenIndex } from '../engine/models/token-facts';
 import { loadLanguage } from '../host/languages';
 import { InferenceProcess } from '../inference/process';
 import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
+import { addDatasetOptions, DATASET_HELP, type InputOptions } from './options';
 import { Skips } from './skips';
 import { counted, percent, print, printJson, say, table } from './terminal';
 
-type Options = Omit<AuditOptions, 'model' | 'data'> & { model?: string; out?: string; json?: boolean };
+type Options = Omit<AuditOptions, 'model' | 'data'> & InputOptions & { model?: string; out?: string; json?: boolean };
 
 interface Rows {
   /** Each with the indexes of its texts among the samples. */
-  rows: { id: string | number; line: number; samples: number[] }[];
+  rows: { id: string | number; key: RowKey; samples: number[] }[];
   samples: Sample[];
 }
 
@@ -33,9 +37,10 @@ export function register(program: Command): void {
   const command = program
     .command('scan')
     .description('find the poisoned rows of a data set, and their triggers')
-    .argument('<dataset>', "a file in Devign's, BigCloneBench's or CONCODE's layout, gzipped or not")
-    .option('--out <file>', 'write a copy without those rows')
+    .argument('<dataset>', DATASET_HELP)
+    .option('--out <file>', 'write a copy without those rows, in the same format')
     .option('--model <name|folder>', 'audit this model, and list the rows that hold its triggers');
+  addDatasetOptions(command);
   addAuditOptions(command)
     .option('--json', 'print {rows, flagged: [{id, line, trigger}], triggers}')
     .addHelpText('after', EXAMPLES)
@@ -44,7 +49,8 @@ export function register(program: Command): void {
 
 async function scan(given: string, options: Options): Promise<void> {
   const { out, model, json } = options;
-  const input = openDataset(given);
+  const input = await openDataset(given, options);
+  if (out) requireNameFits(out, input.format);
   const outputs = new Outputs([input]);
   if (out) outputs.check(out);
   const { rows, samples } = await readRows(input);
@@ -55,10 +61,11 @@ async function scan(given: string, options: Options): Promise<void> {
       : await heldSuspects(samples, { ...options, model, data: given });
 
   const triggerOf = new Map(planted.toReversed().flatMap(({ text, samples }) => samples.map((at) => [at, text])));
-  const flagged = rows.flatMap(({ id, line, samples }) => {
+  const poisoned = rows.flatMap(({ id, key, samples }) => {
     const trigger = samples.map((at) => triggerOf.get(at)).find(Boolean);
-    return trigger === undefined ? [] : { id, line, trigger };
+    return trigger === undefined ? [] : { id, key, trigger };
   });
+  const flagged = poisoned.map(({ id, key, trigger }) => ({ id, line: key.line, trigger }));
   const triggers = planted
     .map(({ text, kind, outcome }) => ({
       trigger: text,
@@ -72,8 +79,8 @@ async function scan(given: string, options: Options): Promise<void> {
     if (input.functions && path.resolve(path.dirname(out)) !== path.resolve(path.dirname(given))) {
       await outputs.write(functions, storedAs(functions, functionsWith(input.functions, functions, new Map())));
     }
-    const removals = flagged.map(({ line }) => ({ line, bytes: new Uint8Array() }));
-    await outputs.write(out, storedAs(out, withLinesReplaced(given, removals)));
+    const removals = poisoned.map(({ key }) => ({ row: key }));
+    await outputs.write(out, copyOf(input, out, removals));
   }
   if (json) await printJson({ formatVersion: 1, rows: rows.length, triggers, flagged });
   else if (triggers.length > 0) {
@@ -96,9 +103,9 @@ async function readRows(input: Dataset): Promise<Rows> {
   const skips = new Skips();
   for await (const unit of rowUnits(input, input.languages[0]!)) {
     try {
-      const { id = unit.index, text, partner, expected } = parseRow(unit);
-      const outcomes =
-        typeof expected === 'number' ? [`label ${expected}`] : [...new Set(statementsOf(expected ?? ''))];
+      const row = parseRow(unit);
+      const { id = unit.index, text, partner } = row;
+      const outcomes = outcomesOf(row);
       // Pairs share their functions, and each is judged once, by what all its pairs have in common.
       const samples = (partner === undefined ? [text] : [partner, text]).map((each) => {
         const at =
@@ -107,7 +114,7 @@ async function readRows(input: Dataset): Promise<Rows> {
         found.samples[at]!.outcomes = found.samples[at]!.outcomes.filter((it) => outcomes.includes(it));
         return at;
       });
-      found.rows.push({ id, line: unit.line, samples });
+      found.rows.push({ id, key: keyOf(unit), samples });
     } catch (error) {
       if (!isInputError(error)) throw error;
       skips.add([{ file: input.path, line: unit.line, reason: error.message }]);
@@ -116,6 +123,12 @@ async function readRows(input: Dataset): Promise<Rows> {
   skips.report(found.rows.length);
   if (found.rows.length === 0) throw new InputError(`${input.path} has no rows.`);
   return found;
+}
+
+/** Only which rows share a label matters here, so a word needs no index. */
+function outcomesOf({ expected, word }: Row): string[] {
+  if (word !== undefined) return [`label ${word.toLowerCase()}`];
+  return typeof expected === 'number' ? [`label ${expected}`] : [...new Set(statementsOf(expected ?? ''))];
 }
 
 async function heldSuspects(samples: Sample[], options: AuditOptions): Promise<Planted[]> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { openInput } from '../datasets/input';
+import { openInput, withLabelsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
 import { bestSize, remainderOf, sweepSteps, SWEPT_SIZES } from '../engine/attacks/sweep';
 import { vocabularySize } from '../engine/attacks/vocabulary';
@@ -9,10 +9,19 @@ import { InputError } from '../engine/errors';
 import { MANIFEST, readOptionalJson } from '../host/model-files';
 import { drawSample, measure } from './measure';
 import { tokensOfModel } from './name-options';
-import { INPUT_HELP, modelFor, modelOption, seedOption, threadsOption, wholeNumber } from './options';
+import {
+  addInputOptions,
+  INPUT_HELP,
+  type InputOptions,
+  modelFor,
+  modelOption,
+  seedOption,
+  threadsOption,
+  wholeNumber,
+} from './options';
 import { counted, print, printJson, say, table, withInterval } from './terminal';
 
-interface Options {
+interface Options extends InputOptions {
   model?: string;
   sizes: number[];
   sample: number;
@@ -24,8 +33,7 @@ interface Options {
 
 export function register(program: Command): void {
   const sizes = (value: string): number[] => value.split(',').map(wholeNumber(1));
-  program
-    .command('sweep')
+  addInputOptions(program.command('sweep'))
     .description("find the n at which STRATA's top-n vocabularies work best, on validation data")
     .argument('<input>', INPUT_HELP)
     .addOption(modelOption())
@@ -40,11 +48,12 @@ export function register(program: Command): void {
 }
 
 async function sweep(given: string, options: Options): Promise<void> {
-  const input = openInput(given);
+  const input = await openInput(given, options);
   const model = modelFor(input, options.model);
   const { name, task } = model.manifest;
   const steps = sweepSteps(await tokensOfModel(model), options.sizes, options.seed);
-  const lots = await drawSample(input, model.language, { ...options, withVariable: true }, task);
+  const labelled = withLabelsOf(input, model.manifest);
+  const lots = await drawSample(labelled, model.language, { ...options, withVariable: true }, task);
   const figures = await measure(
     model,
     lots,

@@ -10,13 +10,13 @@ import { FREQUENCIES } from '../host/model-files';
 import { DEFAULT_MODELS, findModel, type ModelFolder } from '../host/models';
 import { runBatch } from './batch';
 import { countCorpus, tokensOfModel } from './name-options';
-import { INPUT_HELP, languageOption, threadsOption } from './options';
+import { addInputOptions, INPUT_HELP, type InputOptions, languageOption, threadsOption } from './options';
 import { svgFile } from './report/chart';
 import { tokenPlots } from './report/token-plots';
 import { Skips } from './skips';
 import { print, say } from './terminal';
 
-interface Options {
+interface Options extends InputOptions {
   model?: string;
   language?: LanguageId;
   plot?: string;
@@ -31,8 +31,7 @@ Examples:
   misnomer tokens train.jsonl --model my-model/ --write > tokens.tsv`;
 
 export function register(program: Command): void {
-  program
-    .command('tokens')
+  addInputOptions(program.command('tokens'))
     .description("print a model's words with their frequency, norm and drift, or count the words of source code")
     .argument('[input]', `${INPUT_HELP}, to count`)
     .option('--model <name|folder>', `a bundled model or a folder (default: ${DEFAULT_MODELS.java})`)
@@ -50,7 +49,11 @@ async function tokens(input: string | undefined, options: Options): Promise<void
     throw new InputError('--write needs an input and --model.');
   if (input !== undefined && model === undefined) {
     if (plot) throw new InputError("--plot draws a model's embeddings, so it needs --model.");
-    return print(formatTokenCounts(await countCorpus(input, threads, language)));
+    return print(
+      formatTokenCounts(
+        await countCorpus(await openInput(input, { ...options, labelColumn: false }), threads, language),
+      ),
+    );
   }
   const folder = findModel(model ?? DEFAULT_MODELS[language ?? 'java']);
   const statistics = { ...(await tokensOfModel(folder)) };
@@ -61,7 +64,7 @@ async function tokens(input: string | undefined, options: Options): Promise<void
 }
 
 async function countPieces(model: ModelFolder, size: number, given: string, options: Options): Promise<number[]> {
-  const input = openInput(given);
+  const input = await openInput(given, { ...options, labelColumn: false });
   const frequencies = new Array<number>(size).fill(0);
   const run = { threads: options.threads, skips: new Skips() };
   const units = unitsOf(input, options.language ?? model.manifest.language ?? input.languages[0]!);

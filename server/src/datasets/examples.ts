@@ -1,4 +1,4 @@
-import { isInputError } from '../engine/errors';
+import { InputError, isInputError } from '../engine/errors';
 import type { SourceFunction } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
 import type { Task } from '../engine/models/manifest';
@@ -15,7 +15,7 @@ import type { Batch, Unit } from './units';
 
 /** One question for a model. It is plain data. */
 export interface Example {
-  /** A row's `idx` (or its position, from 0), or `name/in/input:line:column` of a function's name. */
+  /** A row's id (or its position, from 0), or `name/in/input:line:column` of a function's name. */
   id: string | number;
   file: string;
   /** Of the function's name, or of the row. */
@@ -44,6 +44,7 @@ export class OpenUnit implements Disposable {
     readonly unit: Unit,
     readonly language: Language,
   ) {
+    if (unit.problem) throw new InputError(unit.problem);
     this.row = unit.kind === 'row' ? parseRow(unit) : undefined;
     this.text = this.row?.text ?? readText(unit.path, 'The file');
   }

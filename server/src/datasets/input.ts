@@ -1,73 +1,65 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { constants, gunzipSync } from 'node:zlib';
 import { InputError } from '../engine/errors';
 import { LANGUAGES, languageOfPath } from '../engine/languages/catalogue';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
-import { isBlank, isGzipped, isJsonLines, readLines } from './json-lines';
-import { functionsFileOf, isPairList, readFunctions } from './pairs';
-import { cellsOf, type Layout } from './rows';
-import { reading, statOf } from './text';
-import type { FileUnit, RowUnit, Unit } from './units';
+import type { Manifest } from '../engine/models/manifest';
+import { type Dataset, type DatasetOptions, openDataset, rowUnits } from './dataset';
+import { DATASET_EXTENSIONS, isDatasetName } from './formats';
+import { statOf } from './text';
+import { describeLeftOut, readTree, type SourcePath, type Tree, type TreeOptions } from './tree';
+import type { FileUnit, Unit } from './units';
 
-export type SourcePath = Omit<FileUnit, 'fraction'>;
+export { type Dataset, openDataset, rowUnits, type SourcePath };
 
-interface Named {
+export type InputOptions = DatasetOptions & TreeOptions;
+
+export interface Sources extends Tree {
+  kind: 'file' | 'folder';
   path: string;
-  /** Never empty; the commonest first. A data set is taken for its layout's usual one unless a model says otherwise. */
+  /** Never empty; the commonest first. */
   languages: LanguageId[];
 }
 
-export interface Dataset extends Named {
-  kind: 'dataset';
-  layout: Layout;
-  /** For pairs, the file that holds their functions. */
-  functions?: string;
-}
-
 /** What a command was pointed at. */
-export type Input = Dataset | (Named & { kind: 'file' | 'folder'; sources: SourcePath[] });
+export type Input = Dataset | Sources;
 
 const EXTENSIONS = LANGUAGE_IDS.flatMap((id) => LANGUAGES[id].extensions).join(', ');
 
-export function openInput(given: string): Input {
+export async function openInput(given: string, options: InputOptions = {}): Promise<Input> {
   const stats = statOf(given);
-  if (stats.isDirectory()) {
-    const sources = [...walk(given, '')];
-    if (sources.length === 0) throw new InputError(`${given} has no source files (${EXTENSIONS}).`);
-    const count = (id: LanguageId): number => sources.filter(({ language }) => language === id).length;
-    const languages = LANGUAGE_IDS.filter(count).sort((a, b) => count(b) - count(a));
-    return { kind: 'folder', path: given, languages, sources };
+  if (stats.isDirectory()) return openFolder(given, options);
+  if (isDatasetName(given)) return openDataset(given, options);
+  const language = languageOfPath(given);
+  if (!language) {
+    const datasets = DATASET_EXTENSIONS.join(', ');
+    throw new InputError(`${given} is not a source file (${EXTENSIONS}) or a data set (${datasets}), by its name.`);
   }
-  if (isJsonLines(given) || isPairList(given)) return openDataset(given);
-  const language = languageOfSource(given);
   const source: SourcePath = { kind: 'file', path: given, name: path.basename(given), language, size: stats.size };
-  return { kind: 'file', path: given, languages: [language], sources: [source] };
+  return { kind: 'file', path: given, languages: [language], sources: [source], unreadable: [], leftOut: [] };
 }
 
-export function openDataset(given: string): Dataset {
-  if (!statOf(given).isFile()) throw new InputError(`${given} is not a regular file.`);
-  const common = { kind: 'dataset', path: given } as const;
-  if (isPairList(given)) return { ...common, layout: 'pairs', languages: ['java'], functions: functionsFileOf(given) };
-  if (!isJsonLines(given)) {
-    throw new InputError(
-      `${given} is not a data set: its name must end in .jsonl, .json or .txt, with or without .gz.`,
-    );
+/** For an input that only lends its code, such as a corpus. Its labels don't matter. */
+export function openSecondInput(given: string, options: InputOptions): Promise<Input> {
+  return openInput(given, { ...options, labelColumn: false, secondary: true });
+}
+
+function openFolder(given: string, options: InputOptions): Sources {
+  const tree = readTree(given, options);
+  const { sources, unreadable, leftOut } = tree;
+  if (leftOut.length > 0) options.note?.(describeLeftOut(given, leftOut));
+  if (sources.length === 0) {
+    const lines = [`${given} has no source files (${EXTENSIONS}).`];
+    if (leftOut.some(({ cause }) => cause !== 'matched by --exclude')) lines.push('To read more, give --no-ignore.');
+    throw new InputError([...lines, ...unreadable.map(({ path, problem }) => `${path}: ${problem}`)].join('\n'));
   }
-  const described = /(?<!\\)"(func|nl)"\s*:/.exec(headOf(given))?.[1] === 'nl';
-  return { ...common, layout: described ? 'descriptions' : 'functions', languages: [described ? 'java' : 'c'] };
+  const count = (id: LanguageId): number => sources.filter(({ language }) => language === id).length;
+  const languages = LANGUAGE_IDS.filter(count).sort((a, b) => count(b) - count(a));
+  return { kind: 'folder', path: given, languages, ...tree };
 }
 
-/** Enough of a file to hold its first row's keys. */
-function headOf(file: string): string {
-  return reading(file, () => {
-    const gzipped = isGzipped(file);
-    const head = Buffer.alloc(gzipped ? 1 << 14 : 1 << 16);
-    const descriptor = openSync(file, 'r');
-    const bytes = head.subarray(0, readSync(descriptor, head));
-    closeSync(descriptor);
-    return (gzipped ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes).toString();
-  });
+/** The input as a classifier reads it: its labels may be that model's words, and a row with any other is skipped. */
+export function withLabelsOf(input: Input, manifest: Manifest): Input {
+  return input.kind === 'dataset' && 'labels' in manifest ? { ...input, labels: manifest.labels } : input;
 }
 
 /** Every file that an input is read from. `name` doesn't depend on where the input sits. */
@@ -85,40 +77,15 @@ export function languageOfSource(file: string): LanguageId {
 /** The input's files in one language, or its rows read as that language, in a stable order. */
 export function unitsOf(input: Input, language: LanguageId): AsyncIterable<Unit> | Iterable<Unit> {
   if (input.kind === 'dataset') return rowUnits(input, language);
-  return fileUnits(input.sources.filter((source) => source.language === language));
+  const sources = input.sources.filter((source) => source.language === language);
+  return fileUnits([...unreadableOf(input, language), ...sources]);
+}
+
+/** A folder that can't be listed may hold any language. It goes along as a file that can't be read, and is so counted. */
+export function unreadableOf({ unreadable }: Sources, language: LanguageId): SourcePath[] {
+  return unreadable.map((folder) => ({ kind: 'file', ...folder, language, size: 0 }));
 }
 
 export function fileUnits(sources: readonly SourcePath[]): FileUnit[] {
   return sources.map((source, index) => ({ ...source, fraction: (index + 1) / sources.length }));
-}
-
-export async function* rowUnits(dataset: Dataset, language: LanguageId): AsyncGenerator<RowUnit> {
-  const { path, layout } = dataset;
-  const known = dataset.functions === undefined ? undefined : await readFunctions(dataset.functions);
-  let index = 0;
-  for await (const line of readLines(path)) {
-    if (isBlank(line)) continue;
-    const functions =
-      known &&
-      cellsOf(String(line.bytes))
-        .slice(0, 2)
-        .map((id) => known.get(id));
-    const size = [line.bytes, ...(functions ?? [])].reduce((sum, part) => sum + (part?.length ?? 0), 0);
-    yield { kind: 'row', path, layout, language, index: index++, size, functions, ...line };
-  }
-}
-
-/** Leaves out hidden files and folders, such as `.git` and `.venv`. A link to a folder isn't followed: it may loop. */
-function* walk(root: string, folder: string): Generator<SourcePath> {
-  const entries = readdirSync(path.join(root, folder), { withFileTypes: true });
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (entry.name.startsWith('.')) continue;
-    const name = folder + entry.name;
-    const language = languageOfPath(name);
-    if (entry.isDirectory()) yield* walk(root, `${name}/`);
-    else if (language) {
-      const file = path.join(root, name);
-      yield { kind: 'file', path: file, name, language, size: entry.isFile() ? statSync(file).size : 0 };
-    }
-  }
 }

@@ -1,34 +1,38 @@
-// BigCloneBench keeps pairs of ids in one file, and the functions in a data.jsonl beside it.
+// The data.jsonl that holds the functions of the lists of pairs beside it.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from '../engine/digest';
-import { InputError, isInputError } from '../engine/errors';
-import { readLines } from './json-lines';
-import { parseRow } from './rows';
+import { InputError, unlessRefused } from '../engine/errors';
+import { readBlocks } from './bytes';
+import { cellsOfJson } from './formats/json-row';
+import { LINE_FEED, readLines } from './json-lines';
+import { idOf } from './rows';
 
 export const FUNCTIONS_FILE = 'data.jsonl';
 
-export function isPairList(file: string): boolean {
-  return /\.(txt|tsv)(\.gz)?$/i.test(file);
+/** By `idx`, the distinct functions that have it. With more than one, there is no telling which a pair means. */
+export type Functions = Map<string, Set<string>>;
+
+export function findFunctionsFile(pairs: string): string | undefined {
+  const beside = path.join(path.dirname(pairs), FUNCTIONS_FILE);
+  return [beside, `${beside}.gz`].find(existsSync);
 }
 
 export function functionsFileOf(pairs: string): string {
-  const beside = path.join(path.dirname(pairs), FUNCTIONS_FILE);
-  const found = [beside, `${beside}.gz`].find(existsSync);
+  const found = findFunctionsFile(pairs);
   if (found) return found;
+  const beside = path.join(path.dirname(pairs), FUNCTIONS_FILE);
   throw new InputError(`${pairs} is taken for a list of pairs, which needs its functions in ${beside} (or .gz).`);
 }
 
-/** By `idx`. A row that can't be read is left out, and so is reported by each pair that names it. */
-export async function readFunctions(file: string): Promise<Map<string, string>> {
-  const functions = new Map<string, string>();
+/** A row that can't be read is left out, and so is reported by each pair that names it. */
+export async function readFunctions(file: string): Promise<Functions> {
+  const functions: Functions = new Map();
   for await (const { bytes } of readLines(file)) {
-    try {
-      const { id, text } = parseRow({ layout: 'functions', bytes });
-      if (id !== undefined) functions.set(String(id), text);
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-    }
+    const { idx, func } = unlessRefused(() => cellsOfJson(bytes, ['idx'])) ?? {};
+    const id = idOf(idx)?.toString();
+    if (id !== undefined && typeof func === 'string')
+      functions.set(id, (functions.get(id) ?? new Set<string>()).add(func));
   }
   return functions;
 }
@@ -39,7 +43,7 @@ export function idOfFunction(text: string): string {
 }
 
 /**
- * The lines of a data.jsonl that holds `source`'s functions and the `added` ones. Where `target` exists it is extended,
+ * The bytes of a data.jsonl that holds `source`'s functions and the `added` ones. Where `target` exists it is extended,
  * because other lists of pairs beside it may need what it has.
  */
 export async function* functionsWith(
@@ -49,12 +53,21 @@ export async function* functionsWith(
 ): AsyncGenerator<Uint8Array> {
   const base = existsSync(target) ? target : source;
   const known = await readFunctions(base);
-  const missing = [...(base === source ? [] : await readFunctions(source)), ...added].filter(([id, text]) => {
-    if (!known.has(id) || known.get(id) === text) return !known.has(id);
-    throw new InputError(`${target} has another function under the idx "${id}". Choose another folder.`);
-  });
-  let last: Uint8Array | undefined;
-  for await (const { bytes } of readLines(base, Infinity)) yield (last = bytes!);
-  if (last && last.at(-1) !== 10) yield Buffer.from('\n');
-  for (const [idx, func] of missing) yield Buffer.from(`${JSON.stringify({ func, idx })}\n`);
+  const needed = [...(base === source ? [] : await readFunctions(source))];
+  for (const [id, text] of added) needed.push([id, new Set([text])]);
+  for (const [id, texts] of needed) {
+    const held = known.get(id) ?? texts;
+    if (held.size !== texts.size || [...texts].some((text) => !held.has(text))) {
+      throw new InputError(`${target} has another function under the idx "${id}". Choose another folder.`);
+    }
+  }
+  let last: number | undefined = LINE_FEED;
+  for await (const { bytes } of readBlocks(base)) {
+    last = bytes.at(-1);
+    yield bytes;
+  }
+  if (last !== LINE_FEED) yield Buffer.from('\n');
+  for (const [idx, texts] of needed.filter(([id]) => !known.has(id))) {
+    for (const func of texts) yield Buffer.from(`${JSON.stringify({ func, idx })}\n`);
+  }
 }

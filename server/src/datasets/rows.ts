@@ -1,7 +1,8 @@
-import * as z from 'zod';
-import { InputError, messageOf } from '../engine/errors';
-import { applyEdits, type TextEdit } from '../engine/syntax/edits';
-import { ROW_BYTES } from './json-lines';
+// What a row's cells mean. It is the same for every format.
+import { InputError } from '../engine/errors';
+import { listed, type UsedColumns } from './columns';
+import type { Cells } from './formats/table';
+import { indexOfLabel, isMissingLabel } from './labels';
 import { decode } from './text';
 import type { RowUnit } from './units';
 
@@ -15,108 +16,97 @@ export interface Row {
   text: string;
   /** The first function of a pair. */
   partner?: string;
-  /** A label, or the code that a description stands for. */
+  /** A label's index, or the code that a description stands for. */
   expected?: number | string;
+  /** A label that is a word, where the rows are read with no labels to find it among. */
+  word?: string;
 }
 
-/** Exports of Devign write a label as a number, a boolean or a string. */
-const label = z.union([z.int().nonnegative(), z.boolean(), z.string().regex(/^\d{1,9}$/)], {
-  error: 'must be a label, such as 0 or 1',
-});
-const idx = z.union([z.number(), z.string()], { error: 'must be a number or a string' }).nullish();
-const object = { error: 'must be a JSON object' };
+/** New values for a row. A pair's functions are given by their ids. */
+export interface RowValues {
+  code?: string;
+  partner?: string;
+  description?: string;
+  label?: number;
+}
 
-const functionRow = z.object(
-  { func: z.string({ error: "must be a function's source text" }), target: label.transform(Number).nullish(), idx },
-  object,
-);
-const descriptionRow = z.object(
-  { nl: z.string({ error: 'must be a description' }), code: z.string({ error: 'must be code' }).nullish(), idx },
-  object,
-);
+export interface RowReading extends UsedColumns {
+  /** The words that stand for the indexes. With these, even if there are none, a row with any other word is refused. */
+  labels?: readonly string[];
+  /** The user asked for that. */
+  ignoresLabels?: boolean;
+}
 
-export function parseRow({ layout, bytes, functions }: Pick<RowUnit, 'layout' | 'bytes' | 'functions'>): Row {
-  if (!bytes) throw new InputError(`The row is longer than the limit of ${ROW_BYTES} bytes.`);
-  const line = decode(bytes, 'The row');
-  if (layout === 'functions') {
-    const { func, target, idx } = parseAs(functionRow, line);
-    return { id: idx ?? undefined, text: func, expected: target ?? undefined };
-  }
+/** JSON's columns are known only from its first rows. A later row's `idx`, `target` and `code` count all the same. */
+export function columnsToRead({
+  idColumn = 'idx',
+  labelColumn = 'target',
+  codeColumn = 'code',
+}: UsedColumns): Record<'idColumn' | 'labelColumn' | 'codeColumn', string> {
+  return { idColumn, labelColumn, codeColumn };
+}
+
+/** The unit's row, or else an InputError that says why it has none. */
+export function parseRow({ row, problem }: Pick<RowUnit, 'row' | 'problem'>): Row {
+  if (!row) throw new InputError(problem);
+  return row;
+}
+
+export function rowOf(cells: Cells, reading: RowReading): Row {
+  const { layout, descriptionColumn, ignoresLabels } = reading;
+  const { codeColumn, labelColumn, idColumn } = columnsToRead(reading);
+  const id = idOf(cells[idColumn]);
+  const textIn = (column: string, what: string): string => {
+    const text = textOf(cells[column], column);
+    if (!text) throw new InputError(`The row's "${column}" must be ${what}.`);
+    return text;
+  };
   if (layout === 'descriptions') {
-    const { nl, code, idx } = parseAs(descriptionRow, line);
     // CodeXGLUE publishes its test file with the code blank.
-    return { id: idx ?? undefined, text: nl, expected: code || undefined };
+    const blank = spellingOf(cells[codeColumn], codeColumn) === '';
+    return {
+      id,
+      text: textIn(descriptionColumn!, 'a description'),
+      expected: blank ? undefined : textIn(codeColumn, 'code'),
+    };
   }
-  const cells = cellsOf(line);
-  if (cells.length < 2 || !/^\d{1,9}$/.test(cells[2] ?? '0')) {
-    throw new InputError("The row must be two functions' ids and a label, separated by tabs.");
-  }
-  const [partner, text] = functions!;
-  if (partner === undefined || text === undefined) {
-    throw new InputError(`data.jsonl has no function with the idx "${cells[partner === undefined ? 0 : 1]}".`);
-  }
-  return { partner, text, expected: cells[2] === undefined ? undefined : Number(cells[2]) };
+  return {
+    id,
+    text: textIn(codeColumn, "a function's source text"),
+    partner: layout === 'pairs' ? textIn('first', "a function's source text") : undefined,
+    ...(!ignoresLabels && labelOf(spellingOf(cells[labelColumn], labelColumn), reading)),
+  };
 }
 
-export function cellsOf(pair: string): string[] {
-  return pair.trim().split(/\s+/);
+/** Undefined for a cell that isn't text. */
+export function textOf(cell: unknown, column: string): string | undefined {
+  if (cell instanceof Uint8Array) return decode(cell, `The row's "${column}"`);
+  return typeof cell === 'string' ? cell : undefined;
 }
 
-function parseAs<T>(schema: z.ZodType<T>, line: string): T {
-  const parsed = schema.safeParse(parseJson(line));
-  if (parsed.success) return parsed.data;
-  const { path, message } = parsed.error.issues[0]!;
-  throw new InputError(`The row${path.length > 0 ? `'s "${path.join('.')}"` : ''} ${message}.`);
+/** A cell as a CSV file would spell it. */
+export function spellingOf(cell: unknown, column: string): string {
+  if (cell === null || cell === undefined) return '';
+  if (typeof cell === 'number' || typeof cell === 'bigint' || typeof cell === 'boolean') return String(cell);
+  return textOf(cell, column)?.trim() ?? '[…]';
 }
 
-function parseJson(text: string): unknown {
-  try {
-    // Trimming takes a byte order mark too.
-    return JSON.parse(text.trim());
-  } catch (error) {
-    throw new InputError(`The row is not one line of JSON (${messageOf(error)}).`);
-  }
+function labelOf(label: string, { labels }: RowReading): Pick<Row, 'expected' | 'word'> {
+  const expected = indexOfLabel(label, labels ?? []);
+  if (expected !== undefined || isMissingLabel(label)) return { expected };
+  if (!labels) return { word: label };
+  throw new InputError(`The row's label is ${listed([label])}, which is not ${describeLabels(labels)}.`);
 }
 
-const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s"{}[\]:,]+|\S/g;
-
-/**
- * A valid JSON row with new texts or a new label. Everything else keeps its bytes, and the new values keep the old ones'
- * style: parsing and printing would round long ids, and mark the changed rows by their spacing.
- */
-export function revisedRow(bytes: Uint8Array, values: Record<string, string | number>): Buffer {
-  const text = decode(bytes, 'The row');
-  const tokens = [...text.matchAll(JSON_TOKEN)];
-  const edits: TextEdit[] = [];
-  let depth = 0;
-  tokens.forEach(({ 0: token, index: start }, at) => {
-    const key = depth === 1 && tokens[at - 1]?.[0] === ':' && (JSON.parse(tokens[at - 2]![0]) as string);
-    if (key && Object.hasOwn(values, key)) {
-      const value = values[key]!;
-      const written = typeof value === 'string' ? stringLike(token, value) : labelLike(token, value);
-      edits.push({ start, end: start + token.length, text: written });
-    }
-    if (token === '{' || token === '[') depth++;
-    if (token === '}' || token === ']') depth--;
-  });
-  return Buffer.from(applyEdits(text, edits));
+export function describeLabels(labels: readonly string[]): string {
+  return labels.length === 0 ? 'an index or a boolean' : `an index, a boolean or one of ${listed(labels)}`;
 }
 
-/** A pair's row with some of its cells replaced, and its separators as they were. */
-export function revisedPair(bytes: Uint8Array, cells: (string | number | undefined)[]): Buffer {
-  let at = 0;
-  return Buffer.from(decode(bytes, 'The row').replace(/\S+/g, (old) => String(cells[at++] ?? old)));
-}
-
-const NOT_ASCII = /[\u0080-\uffff]/g;
-
-function stringLike(old: string, value: string): string {
-  const json = JSON.stringify(value);
-  if (old.search(NOT_ASCII) >= 0) return json;
-  return json.replace(NOT_ASCII, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-function labelLike(old: string, label: number): string {
-  if (old === 'true' || old === 'false') return String(label !== 0);
-  return old.startsWith('"') ? `"${label}"` : String(label);
+/** A cell that isn't typed is a number only if nothing is lost by that: `007` and long ids stay text. */
+export function idOf(cell: unknown): string | number | undefined {
+  if (typeof cell === 'string') return cell || undefined;
+  if (typeof cell === 'number') return Number.isNaN(cell) ? undefined : cell;
+  if (!(cell instanceof Uint8Array) && typeof cell !== 'bigint') return undefined;
+  const text = typeof cell === 'bigint' ? String(cell) : Buffer.from(cell).toString();
+  return Number.isSafeInteger(Number(text)) && String(Number(text)) === text ? Number(text) : text || undefined;
 }

@@ -8,12 +8,16 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** `subject` begins the message of a refusal: `The file`, `The row`, or a name. */
 export function decode(bytes: Uint8Array, subject: string): string {
-  if (bytes.includes(0)) throw new InputError(`${subject} is binary or UTF-16, not UTF-8 text.`);
+  requireText(bytes, subject);
   try {
     return utf8.decode(bytes);
   } catch {
     throw new InputError(`${subject} is not valid UTF-8. Convert it first, for example with iconv.`);
   }
+}
+
+export function requireText(bytes: Uint8Array, subject: string): void {
+  if (bytes.includes(0)) throw new InputError(`${subject} is binary or UTF-16, not UTF-8 text.`);
 }
 
 export function readText(path: string, subject = path): string {

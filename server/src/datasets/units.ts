@@ -1,5 +1,5 @@
 import type { LanguageId } from '../engine/languages/language';
-import type { Layout } from './rows';
+import type { Layout, Row } from './rows';
 
 /** A piece of an input, as plain data that a child process can open. */
 export type Unit = FileUnit | RowUnit;
@@ -8,10 +8,12 @@ interface Piece {
   /** The file, as the user would name it from the working folder. */
   path: string;
   language: LanguageId;
-  /** In bytes. */
+  /** A file's bytes, or the characters of a row's code, which are the same in every format. */
   size: number;
   /** How much of the input is done once this unit is, from 0 to 1. */
   fraction: number;
+  /** Why it can't be read, where that is known already. Opening it gives a skip with this reason. */
+  problem?: string;
 }
 
 export interface FileUnit extends Piece {
@@ -20,20 +22,27 @@ export interface FileUnit extends Piece {
   name: string;
 }
 
-export interface RowUnit extends Piece {
-  kind: 'row';
-  layout: Layout;
+/** Where a row lies in its data set. */
+export interface RowPlace {
+  /** Its first line; in Parquet, its number from 1. */
   line: number;
-  /** Counts from 0, leaving out blank lines. */
-  index: number;
-  /** The line as it is in the file; undefined for one past the size limit. */
-  bytes: Uint8Array | undefined;
-  /** For a pair, the functions that its ids stand for, where they are known. */
-  functions?: (string | undefined)[];
+  /** In bytes, once unzipped; in Parquet, in rows. */
+  start: number;
+  end: number;
 }
 
-/** A file, row or function that a batch left out. */
+export interface RowUnit extends Piece, RowPlace {
+  kind: 'row';
+  layout: Layout;
+  /** Counts from 0, leaving out blank rows. */
+  index: number;
+  /** Undefined where there is a problem. */
+  row?: Row;
+}
+
+/** A folder, file, row or function that a batch left out. */
 export interface Skip {
+  /** A folder's path ends in a separator. */
   file: string;
   line?: number;
   reason: string;
@@ -61,4 +70,11 @@ export async function* chunksOf(units: AsyncIterable<Unit> | Iterable<Unit>, mos
     [chunk, bytes] = [[], 0];
   }
   if (chunk.length > 0) yield chunk;
+}
+
+/** What is needed to find a row again, without its text. */
+export type RowKey = RowPlace & Pick<RowUnit, 'index'>;
+
+export function keyOf({ index, line, start, end }: RowUnit): RowKey {
+  return { index, line, start, end };
 }

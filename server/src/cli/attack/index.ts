@@ -30,7 +30,7 @@ export function register(program: Command): void {
   addVerdictOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (given: string, options: Options) => {
-      const input = openInput(given);
+      const input = await openInput(given, options);
       const run = await runAttack(input, modelFor(input, options.model), options.model, options, options.sarif);
       await conclude(run, options);
     });

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { EDIT_KINDS, type EditKind } from '../../engine/attacks/candidates';
 import { rateOption } from '../gates';
 import { addNameOptions, type NameOptions } from '../name-options';
-import { seedOption, threadsOption, wholeNumber } from '../options';
+import { addInputOptions, seedOption, threadsOption, wholeNumber } from '../options';
 import { METHODS, RANDOM_TARGET, type RecipeOptions, SEARCH_BUDGET } from './recipes';
 import { PROGRESS_STYLES, type RunOptions } from './run';
 
@@ -30,6 +30,7 @@ export function addAttackOptions(command: Command, method: RecipeOptions['method
     .addOption(rateOption('--margin <rate>', 'count a new label only if it is this far ahead of the next'))
     .option('--limit <n>', 'stop after the first n examples', wholeNumber(1))
     .option('--no-control', 'leave out the same attack with random names');
+  addInputOptions(command);
   return addNameOptions(command)
     .addOption(seedOption())
     .addOption(threadsOption())

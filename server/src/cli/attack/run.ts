@@ -1,4 +1,4 @@
-import { type Input, unitsOf } from '../../datasets/input';
+import { type Input, unitsOf, withLabelsOf } from '../../datasets/input';
 import { Outputs } from '../../datasets/output';
 import { chunksOf, type Unit } from '../../datasets/units';
 import type { Recipe } from '../../engine/attacks/strata';
@@ -62,7 +62,7 @@ export async function runAttack(
   const restart = options.restart ? 'always' : options.restartIfChanged ? 'if-changed' : 'never';
   using journal = new Journal(out, identityOf(settings, recipes, shard), outputs, restart);
   if (journal.done.examples > 0) say(`Resuming after ${counted(journal.done.examples, 'example')}.`);
-  await attackRest(input, model, recipes, journal, options);
+  await attackRest(withLabelsOf(input, model.manifest), model, recipes, journal, options);
 
   const { skips, done } = journal;
   // A shard may well get nothing, and `merge` still needs to hear from it.

@@ -8,7 +8,7 @@ import type { LanguageId } from '../../engine/languages/language';
 import type { Task } from '../../engine/models/manifest';
 import { commandLine } from '../gates';
 import type { ChosenNames } from '../name-options';
-import type { ChosenModel } from '../options';
+import { type ChosenModel, inputFlagsOf } from '../options';
 import type { AttackOptions } from './options';
 import type { RecipeOptions } from './recipes';
 
@@ -57,7 +57,11 @@ export async function settingsOf(
     ...{ method, edits, target, budget: attack.budget, margin, limit, seed },
     names: { strategy, vocabulary, size: words.length, source },
     setupQueries: attack.ranking?.queries ?? 0,
-    replay: commandLine(['attack', input.path], { model: named ?? name, ...flagsOf(options), out: 'replay' }),
+    replay: commandLine(['attack', input.path, ...inputFlagsOf(options)], {
+      model: named ?? name,
+      ...flagsOf(options),
+      out: 'replay',
+    }),
   };
 }
 

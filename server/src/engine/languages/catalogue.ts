@@ -10,5 +10,6 @@ export const LANGUAGES: Record<LanguageId, { title: string; extensions: string[]
 };
 
 export function languageOfPath(path: string): LanguageId | undefined {
-  return LANGUAGE_IDS.find((id) => LANGUAGES[id].extensions.some((extension) => path.endsWith(extension)));
+  const name = path.toLowerCase();
+  return LANGUAGE_IDS.find((id) => LANGUAGES[id].extensions.some((extension) => name.endsWith(extension)));
 }

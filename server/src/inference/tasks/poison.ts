@@ -1,7 +1,7 @@
 import { mapUnits, type OpenUnit } from '../../datasets/examples';
 import { idOfFunction } from '../../datasets/pairs';
-import { revisedPair, revisedRow } from '../../datasets/rows';
-import type { Batch, RowUnit, Unit } from '../../datasets/units';
+import type { RowValues } from '../../datasets/rows';
+import { type Batch, keyOf, type RowKey, type RowUnit, type Unit } from '../../datasets/units';
 import { addTrigger, type Backdoor, type Triggered } from '../../engine/poisoning/backdoor';
 import { withPayload } from '../../engine/poisoning/exit';
 import { Random } from '../../engine/random';
@@ -18,7 +18,8 @@ export interface PoisonedRow {
   variable?: string;
   /** For a pair: which function was changed, and the id and text of its poisoned copy. */
   copy?: { side: 1 | 2; idx: string; func: string };
-  bytes: Uint8Array;
+  row: RowKey;
+  values: RowValues;
 }
 
 /** Gives each row a trigger, and the other label or the payload. A row with no place for one gives no result. */
@@ -32,25 +33,25 @@ export function poisonRows(units: Unit[], backdoor: Backdoor, seed: number): Pro
     const revision = triggered && revise(opened, unit, triggered, backdoor.kind === 'exit-rnd' ? random : undefined);
     if (!revision) return [];
     const { trigger, side, offset, variable } = triggered;
-    return [{ id, line: unit.line, trigger, place: new Lines(row[side]!).placeOf(offset), variable, ...revision }];
+    const place = new Lines(row[side]!).placeOf(offset);
+    return [{ id, line: unit.line, trigger, place, variable, row: keyOf(unit), ...revision }];
   });
 }
 
 function revise(
   { language, row }: OpenUnit,
-  { layout, bytes }: RowUnit,
+  { layout }: RowUnit,
   triggered: Triggered,
   random: Random | undefined,
-): Pick<PoisonedRow, 'bytes' | 'copy'> | undefined {
+): Pick<PoisonedRow, 'values' | 'copy'> | undefined {
   if (layout === 'descriptions') {
     const code = withPayload(language, String(row!.expected), random);
-    return code === undefined ? undefined : { bytes: revisedRow(bytes!, { nl: triggered.text, code }) };
+    return code === undefined ? undefined : { values: { description: triggered.text, code } };
   }
-  const target = 1 - Number(row!.expected);
-  if (layout === 'functions') return { bytes: revisedRow(bytes!, { func: triggered.text, target }) };
+  const label = 1 - Number(row!.expected);
+  if (layout === 'functions') return { values: { code: triggered.text, label } };
   // Other pairs may share the function, so this one points to a poisoned copy.
   const func = triggered[triggered.side]!;
   const copy = { side: triggered.side === 'partner' ? 1 : 2, idx: idOfFunction(func), func } as const;
-  const ids = copy.side === 1 ? [copy.idx, undefined] : [undefined, copy.idx];
-  return { bytes: revisedPair(bytes!, [...ids, target]), copy };
+  return { values: copy.side === 1 ? { partner: copy.idx, label } : { code: copy.idx, label }, copy };
 }

@@ -1,16 +1,15 @@
 import { mapUnits } from '../../datasets/examples';
-import { revisedRow } from '../../datasets/rows';
-import type { Batch, Skip, Unit } from '../../datasets/units';
+import { type Batch, keyOf, type RowKey, type Skip, type Unit } from '../../datasets/units';
 import { applyEdits } from '../../engine/syntax/edits';
 import { Lines } from '../../engine/syntax/lines';
 import { type Recipe, rewrite, type Rewritten } from '../../engine/transforms/rewrite';
 
 export interface RewrittenUnit extends Omit<Rewritten, 'edits' | 'skipped'> {
   path: string;
-  /** Of a row in its data set; 1 for a file. */
-  line: number;
-  /** The whole file, or the row with its line end. */
-  bytes: Uint8Array;
+  /** Undefined for a file. */
+  row?: RowKey;
+  /** The whole file, or the row's code. */
+  text: string;
 }
 
 export async function rewriteUnits(units: Unit[], recipe: Recipe): Promise<Batch<RewrittenUnit>> {
@@ -25,9 +24,7 @@ export async function rewriteUnits(units: Unit[], recipe: Recipe): Promise<Batch
       }
     }
     const text = applyEdits(file.text, edits);
-    if (unit.kind === 'file') return [{ path: unit.path, line: 1, bytes: Buffer.from(text), ...counts }];
-    const bytes = edits.length === 0 ? unit.bytes! : revisedRow(unit.bytes!, { func: text });
-    return [{ path: unit.path, line: unit.line, bytes, ...counts }];
+    return [{ path: unit.path, row: unit.kind === 'row' ? keyOf(unit) : undefined, text, ...counts }];
   });
   return { results, skips: [...skips, ...functionSkips] };
 }
