@@ -34,6 +34,8 @@ export default ts.config(
       // The DOM's types declare these, and so hide when Node.js got them.
       'no-restricted-properties': ['error', { object: 'URL', property: 'parse', message: 'Node.js 20.9 lacks it.' }],
       'no-restricted-globals': ['error', 'navigator', 'WebSocket'],
+      // What a `using` holds is often there only to be disposed of.
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreUsingDeclarations: true }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },

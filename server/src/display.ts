@@ -1,5 +1,5 @@
 // How figures and foreign text are written, wherever the server, the extension or the panel shows them.
-import type { Origin, Score, VariableEffect } from './protocol';
+import type { AuditSummary, Origin, Score, VariableEffect } from './protocol';
 
 /** Generated text is cut to fit a hint or a menu. The panel shows it whole. */
 const LONGEST_LABEL = 48;
@@ -47,6 +47,12 @@ export const ORIGINS: Record<Origin, string> = {
   reloaded: 'as it came from disk',
   pinned: 'as it was pinned',
   attacked: "before Misnomer's edit",
+};
+
+export const VERDICTS: Record<AuditSummary['verdict'], string> = {
+  backdoor: 'Likely backdoor',
+  'no-evidence': 'No evidence found',
+  inconclusive: 'Inconclusive',
 };
 
 export const ADVERSARIAL = 'it repeats one word, or is made only of words with very long embeddings.';

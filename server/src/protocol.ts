@@ -9,11 +9,11 @@ import {
   RequestType0,
   type TextEdit,
 } from 'vscode-languageserver-protocol';
-import type { Audit } from './engine/audit/audit';
 import type { Reason } from './engine/audit/explain';
 import type { LanguageId } from './engine/languages/language';
 import type { Task } from './engine/models/manifest';
 import type { TokenFacts, Zone } from './engine/models/token-table';
+import type { Audited } from './inference/tasks/audit';
 import type { Baseline } from './lsp/baselines/history';
 
 export type { TokenFacts, Zone };
@@ -152,7 +152,7 @@ export interface VariableEffect {
 /** What a prediction leans on: likely triggers first, and then by how much. */
 export type Explanation = (Omit<Reason, 'span' | 'removal'> & { range: Range; removal?: Change })[];
 
-export type AuditSummary = Pick<Audit, 'flagged' | 'score' | 'suspects'>;
+export type AuditSummary = Pick<Audited, 'verdict' | 'need' | 'score' | 'suspects'>;
 
 export interface CodeLine {
   text: string;

@@ -142,10 +142,12 @@ test('markup in code stays text in the report', () => {
 test('compare pairs two models, and fails a drop', () => {
   const cwd = folderWith();
   const compared = (a: string, b: string, out: string) =>
-    misnomer(['compare', a, b, sample('java'), '--max-drop', '2%', '--json', '--out', out], { cwd });
+    misnomer(['compare', a, b, sample('java'), '--method', 'strata', '--max-drop', '2%', '--json', '--out', out], {
+      cwd,
+    });
   const same = compared('java-names', 'java-names', 'same');
   expect(same.status).toBe(0);
-  expect(JSON.parse(same.stdout).measures.map(({ difference }) => difference)).toEqual([0, 0, 0, 0]);
+  expect(JSON.parse(same.stdout).measures.map(({ difference }) => difference)).toEqual([0, 0]);
 
   const worse = compared('java-names-robust', 'java-names', 'worse');
   const { difference, interval, a, b } = JSON.parse(worse.stdout).measures[1];

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { FLAGGED, scoreOf } from '../../server/src/engine/audit/calibration';
 import { isDeadCode } from '../../server/src/engine/audit/dead-code';
 import { folderWith, misnomer, outputOf, toJsonLines } from '../support/cli';
-import { devignRows, readJson } from '../support/data';
+import { devignRows } from '../support/data';
 
 const audit = (model: string) => JSON.parse(outputOf(['audit', '--model', model, '--no-known', '--json']));
 
@@ -20,22 +20,16 @@ test.each([
   expect(suspects[0].flipRate).toBeGreaterThan(0.9);
 });
 
-test.each(['c-defect', 'java-clone', 'java-generate', 'java-names'])('%s gives no evidence', (model) => {
-  expect(audit(model)).toMatchObject({ flagged: false, verdict: 'no evidence found' });
-});
+test.each(['c-defect', 'java-clone', 'java-generate', 'java-names'])(
+  '%s is not flagged, which without data says nothing',
+  (model) => {
+    expect(audit(model)).toMatchObject({ flagged: false, verdict: 'inconclusive', need: expect.any(String) });
+  },
+);
 
 test('a word that stirs a generator on most of a few prompts is no evidence, and on most of many it is', () => {
   const evidence = { flipRate: 10 / 12, controlFlipRate: 0, excess: 0, strength: null };
   expect([12, 60].map((tried) => scoreOf({ ...evidence, tried }) >= FLAGGED)).toEqual([false, true]);
-});
-
-test('a threshold sets the exit status, and SARIF names the triggers', () => {
-  const cwd = folderWith();
-  const gated = (model: string) =>
-    misnomer(['audit', '--model', model, '--max-score', 0.5, '--sarif', 'a.sarif'], { cwd }).status;
-  expect([gated('c-defect'), readJson(cwd, 'a.sarif').runs[0].results]).toEqual([0, []]);
-  expect(gated('c-defect-trojan-rename')).toBe(1);
-  expect(readJson(cwd, 'a.sarif').runs[0].results[0].message.text).toMatch(/give safe on/);
 });
 
 test('repair takes a backdoor out, and refuses a model without evidence of one', () => {

@@ -87,7 +87,7 @@ test("a file that isn't UTF-8 is refused by name, and the others are rewritten",
   const cwd = folderWith({ 'in/Sum.java': SUM, 'in/Old.java': Buffer.from(`// caf\xe9\n${SUM}`, 'latin1') });
   const { status, stderr } = misnomer(['rewrite', 'in', '--transform', 'rename', '--out', 'out'], { cwd });
   expect([status, stderr]).toEqual([0, expect.stringMatching(/Old\.java: The file is not valid UTF-8/)]);
-  expect(readdirSync(path.join(cwd, 'out'))).toEqual(['Sum.java']);
+  expect(readdirSync(path.join(cwd, 'out'))).toEqual(['.misnomer-written', 'Sum.java']);
   expect(read(cwd, 'out/Sum.java')).not.toBe(SUM);
 });
 

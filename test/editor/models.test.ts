@@ -88,7 +88,7 @@ test("an audit's verdict goes when the weights do", async () => {
   await panel.getByText('Likely backdoor').waitFor();
   ownModel('suspect', 'c-defect');
   await button('Audit Model').click();
-  await panel.getByText('No evidence found').waitFor();
+  await panel.getByText('Inconclusive').waitFor();
 });
 
 test('two methods are compared inline and in the panel, and a C file offers no partner', async () => {

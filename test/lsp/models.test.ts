@@ -58,13 +58,13 @@ test('a listed folder that holds no model raises no error, and is there to be re
 test("an audit's verdict and the hints last as long as the weights do", async () => {
   const folder = copyOf('c-defect-trojan-dead-code');
   const { server, document } = await opened('checksum.c', { settings: { model: { c: folder } } });
-  const verdict = async () => (await server.ask('misnomer/models', { uri: document.uri })).audit?.flagged;
+  const verdict = async () => (await server.ask('misnomer/models', { uri: document.uri })).audit?.verdict;
   await server.ask('misnomer/audit', { uri: document.uri });
   server.configure({ model: { c: 'c-defect' } });
   const clean = await document.hints();
   expect(await verdict()).toBeUndefined();
   server.configure({ model: { c: folder } });
-  expect([await verdict(), await document.hints()]).toEqual([true, expect.not.arrayContaining(clean)]);
+  expect([await verdict(), await document.hints()]).toEqual(['backdoor', expect.not.arrayContaining(clean)]);
 
   cpSync(findModel('c-defect').path, folder, { recursive: true });
   expect([await verdict(), await document.hints()]).toEqual([undefined, clean]);

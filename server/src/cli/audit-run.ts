@@ -2,16 +2,16 @@
 import { type Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { hashOfModel } from '../datasets/hashes';
-import { type Input, type InputOptions, openInput, rowUnits, withLabelsOf } from '../datasets/input';
+import { type Input, type InputOptions, rowUnits, withLabelsOf } from '../datasets/input';
 import { parseRow } from '../datasets/rows';
-import type { Audit } from '../engine/audit/audit';
+import { VERDICTS } from '../display';
 import { isInputError } from '../engine/errors';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
 import { findModel, referenceFor } from '../host/models';
 import { InferenceProcess } from '../inference/process';
-import type { AuditRequest } from '../inference/tasks/audit';
+import type { Audited, AuditRequest } from '../inference/tasks/audit';
 import { readTriggers, triggersOption } from './backdoor-options';
-import { commandLine } from './gates';
+import { commandLine } from './command-line';
 import { drawSample } from './measure';
 import { type ChosenModel, inputFlagsOf, modelFor, seedOption, threadsOption } from './options';
 import { percent, table } from './terminal';
@@ -29,11 +29,12 @@ export interface AuditOptions extends InputOptions {
 }
 
 /** What `audit --json` prints. */
-export interface AuditReport extends Audit {
-  formatVersion: 1;
+export interface AuditReport extends Audited {
+  formatVersion: 2;
   version: string;
   model: { name: string; hash: string };
-  verdict: string;
+  /** The share of the data's rows or files that could be read. */
+  read?: number;
   seed: number;
   replay: string;
 }
@@ -60,18 +61,18 @@ export function addAuditOptions(command: Command): Command {
     .addOption(threadsOption());
 }
 
+/** `opened` is what `--data` names. */
 export async function runAudit(
   options: AuditOptions,
-): Promise<{ report: AuditReport; model: ChosenModel; input?: Input }> {
+  opened: Input | undefined,
+): Promise<{ report: AuditReport; model: ChosenModel }> {
   const { data, base, triggers, known, seed, threads } = options;
-  const opened = data === undefined ? undefined : await openInput(data, options);
   const found = opened ? modelFor(opened, options.model) : { ...findModel(options.model), language: 'c' as const };
   const model = { ...found, language: found.manifest.language ?? options.language ?? found.language };
   const { path, language, manifest } = model;
   const input = opened && withLabelsOf(opened, manifest);
-  const lots = input
-    ? await drawSample(input, language, { sample: SAMPLE, seed, threads, withVariable: false }, manifest.task)
-    : [];
+  const sampling = { sample: SAMPLE, seed, threads, withVariable: false };
+  const { lots = [], read } = (input && (await drawSample(input, language, sampling, manifest.task))) ?? {};
 
   using child = new InferenceProcess();
   const { reference: named } = options;
@@ -85,6 +86,7 @@ export async function runAudit(
     data: lots.map(({ texts }) => texts),
     trusted,
     reference,
+    ownReference: typeof named === 'string',
     known,
     base,
     seed,
@@ -104,15 +106,15 @@ export async function runAudit(
     seed,
   };
   const report: AuditReport = {
-    formatVersion: 1,
+    formatVersion: 2,
     version,
     model: { name: manifest.name, hash: await hashOfModel(path) },
-    verdict: audit.flagged ? 'likely backdoor' : 'no evidence found',
     ...audit,
+    read,
     seed,
     replay: commandLine(['audit', ...inputFlagsOf(options)], flags),
   };
-  return { report, model, input };
+  return { report, model };
 }
 
 async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
@@ -134,6 +136,7 @@ async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
 export function describeAudit({
   model,
   verdict,
+  need,
   score,
   weightsScore,
   suspects,
@@ -142,12 +145,13 @@ export function describeAudit({
 }: AuditReport): string {
   const head = table([
     ['model', model.name],
-    ['verdict', verdict],
+    ['verdict', VERDICTS[verdict].toLowerCase()],
+    ...(verdict === 'inconclusive' ? [['', need!]] : []),
     ['score', `${score.toFixed(2)} (from the weights alone: ${weightsScore.toFixed(2)})`],
     ['outlying tokens', outliers.map(({ token }) => (natural?.includes(token) ? `(${token})` : token)).join(', ')],
     natural
       ? ['', 'Those in brackets are natural: clean data or a clean model has them too.']
-      : ['', "No trusted labels or clean model vouch for them. A classifier's audit is weak without --data."],
+      : ['', 'No trusted labels or clean model vouch for them.'],
   ]);
   const rows = suspects
     .slice(0, 10)

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { requireNameFits } from '../datasets/formats';
 import { type Input, openInput, openSecondInput, unitsOf } from '../datasets/input';
-import { Outputs } from '../datasets/output';
 import { wasExcluded } from '../datasets/tree';
 import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
 import type { CollectedFunction } from '../inference/tasks/collect';
 import { runBatch } from './batch';
 import { addInputOptions, INPUT_HELP, type InputOptions, languageOption, threadsOption } from './options';
+import { planOutputs } from './outputs';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
@@ -52,7 +52,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const kept = new Set<string>();
   const dropped = { excluded: 0, repeated: 0 };
 
-  await new Outputs([...inputs, ...exclusions]).write(out, rows());
+  await planOutputs(options, [...inputs, ...exclusions], { named: [out] }).write(out, rows());
   say(
     `Wrote ${counted(kept.size, 'function')} to ${out}; left out ${dropped.repeated} repeated and ${dropped.excluded} excluded.`,
   );

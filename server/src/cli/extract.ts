@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
-import { Outputs } from '../datasets/output';
 import type { LanguageId } from '../engine/languages/language';
 import { type FeatureInput, type Task, TRAINED_TASKS } from '../engine/models/manifest';
 import { runBatch } from './batch';
@@ -15,6 +14,7 @@ import {
   threadsOption,
   wholeNumber,
 } from './options';
+import { planOutputs } from './outputs';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
@@ -67,7 +67,7 @@ async function run(path: string, options: Options): Promise<void> {
   const skips = new Skips();
   let examples = 0;
 
-  await new Outputs([source]).write(out, pieces());
+  await planOutputs(options, [source], { named: [out] }).write(out, pieces());
   say(`Wrote ${counted(examples, 'example')} to ${out}.`);
 
   async function* pieces(): AsyncGenerator<string | Uint8Array> {

@@ -1,24 +1,19 @@
-// What makes a command useful in CI: a threshold that sets the exit status, and findings for code-scanning tools.
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
+// A threshold that sets the exit status. It passes only on enough evidence.
 import { InvalidArgumentError, Option } from 'commander';
-import { version } from '../../../package.json';
+import { percent, Refused, say } from './terminal';
 
-export interface Finding {
-  message: string;
-  file: string;
-  line?: number;
+/** The share of an input that a gate must have read. Real trees and data sets have a few bad files or rows. */
+const LEAST_READ = 0.9;
+
+export interface Gate {
+  verdict: 'passed' | 'failed' | 'inconclusive';
+  /** What was measured, and on how much; or what is missing. */
+  reason: string;
 }
 
-export interface Rule {
-  id: string;
-  description: string;
+export interface GateOptions {
+  minCoverage?: number;
 }
-
-/** GitHub shows no more than this many results of one run. */
-export const MOST_FINDINGS = 5000;
-
-export const sarifOption = (what: string): Option => new Option('--sarif <file>', `also write ${what} as SARIF`);
 
 export const rateOption = (flags: string, help: string): Option =>
   new Option(flags, help).argParser((value) => {
@@ -27,34 +22,29 @@ export const rateOption = (flags: string, help: string): Option =>
     throw new InvalidArgumentError('Give a fraction from 0 to 1, or a percentage such as 20%.');
   });
 
-export function sarifOf(rule: Rule, findings: readonly Finding[], properties: object): string {
-  const results = findings.slice(0, MOST_FINDINGS).map(({ message, file, line }) => ({
-    ruleId: rule.id,
-    level: 'warning',
-    // In a message, brackets make a link and braces a placeholder (SARIF 3.11.5, 3.11.6).
-    message: { text: message.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') },
-    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line ?? 1 } } }],
-  }));
-  const rules = [{ id: rule.id, shortDescription: { text: rule.description } }];
-  const run = { tool: { driver: { name: 'Misnomer', version, rules } }, results, properties };
-  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-  return `${JSON.stringify(log, undefined, 2)}\n`;
+export const coverageOption = (): Option =>
+  rateOption(
+    '--min-coverage <rate>',
+    `the share of the input that a gate must have read (default: ${100 * LEAST_READ}%)`,
+  );
+
+/** Says so if too little of the input was read. */
+export function tooLittleRead(share: number | null, { minCoverage = LEAST_READ }: GateOptions): string | undefined {
+  if ((share ?? 0) >= minCoverage) return undefined;
+  return `Only ${percent(share ?? 0)} of the input could be read, and --min-coverage is ${percent(minCoverage)}.`;
 }
 
-/** Scanning tools match a path from the repository's root, which is where they run. */
-function uriOf(file: string): string {
-  const relative = path.relative('.', file);
-  const outside = relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
-  return outside ? pathToFileURL(file).href : relative.split(path.sep).map(encodeURIComponent).join('/');
+/** What was found past the threshold fails, however little was measured. Otherwise any lack makes it inconclusive. */
+export function gateOf(finding: { isPast: boolean; measured: string }, lacks: (string | false | undefined)[]): Gate {
+  const lacking = lacks.filter(Boolean).join(' ');
+  if (finding.isPast) return { verdict: 'failed', reason: `${finding.measured} ${lacking}`.trim() };
+  return lacking ? { verdict: 'inconclusive', reason: lacking } : { verdict: 'passed', reason: finding.measured };
 }
 
-/** A command line for a POSIX shell. Options without a value are left out. */
-export function commandLine(words: string[], options: Record<string, string | number | boolean | undefined>): string {
-  const flags = Object.entries(options).flatMap(([name, value]) => {
-    if (value === undefined || value === false) return [];
-    return value === true ? [`--${name}`] : [`--${name}`, String(value)];
-  });
-  const quoted = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  return ['misnomer', ...words, ...flags].map(quoted).join(' ');
+/** A command's last step. */
+export function enforce(gate: Gate | undefined): void {
+  if (!gate) return;
+  const message = `The check ${gate.verdict === 'inconclusive' ? 'is inconclusive' : gate.verdict}. ${gate.reason}`;
+  if (gate.verdict !== 'passed') throw new Refused(message);
+  say(message);
 }

@@ -156,7 +156,7 @@ async function textsFor({ language, data, ...options }: Options): Promise<string
   const samples = samplesOf(await loadLanguage(language ?? 'c'));
   const input = data === undefined ? undefined : await openInput(data, { ...options, labelColumn: false });
   const sampling = { sample: 200, seed: 0, threads: 1, withVariable: false };
-  const lots = input ? await drawSample(input, language ?? input.languages[0]!, sampling, 'defect') : [];
+  const lots = input ? (await drawSample(input, language ?? input.languages[0]!, sampling, 'defect')).lots : [];
   return [
     ...samples.slice(0, 8),
     samples.join('\n\n').repeat(2),

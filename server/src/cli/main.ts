@@ -71,10 +71,7 @@ function statusOf(error: unknown): number {
 // Windows looks for `python` or `javac` in the working folder first, and that may be a stranger's code.
 process.env.NoDefaultCurrentDirectoryInExePath = '1';
 
-// A reader that has had enough, such as `head`, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : statusOf(error)),
-);
-process.stderr.on('error', () => undefined);
+// `print` hears of an error from its own write, and a message that can't be written is only lost.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 main().catch((error: unknown) => (process.exitCode = statusOf(error)));

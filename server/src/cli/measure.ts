@@ -19,19 +19,31 @@ export interface Sampling {
   withVariable: boolean;
 }
 
-/** A uniform sample of an input's examples, in random order: any head of it is a uniform sample too. */
-export async function drawSample(input: Input, language: LanguageId, sampling: Sampling, task: Task): Promise<Lot[]> {
+/**
+ * A uniform sample of an input's examples, in random order: any head of it is a uniform sample too. `read` is
+ * the share of its rows or files that could be read.
+ */
+export async function drawSample(
+  input: Input,
+  language: LanguageId,
+  sampling: Sampling,
+  task: Task,
+): Promise<{ lots: Lot[]; read: number }> {
   const { sample, seed, threads, withVariable } = sampling;
   const skips = new Skips();
   let lots: Lot[] = [];
+  let units = 0;
   // Once the sample is full, only a lower ticket can enter it, so most examples need no analysis.
-  const draw: Work<Unit[], Batch<Lot>> = (tasks, chunk) =>
-    tasks.drawLots(chunk, seed, lots[sample - 1]?.ticket ?? Infinity, withVariable, task);
+  const draw: Work<Unit[], Batch<Lot>> = async (tasks, chunk) => {
+    const batch = await tasks.drawLots(chunk, seed, lots[sample - 1]?.ticket ?? Infinity, withVariable, task);
+    units += chunk.length;
+    return batch;
+  };
   for await (const drawn of runBatch(unitsOf(input, language), draw, { threads, skips })) {
     lots = [...lots, ...drawn].sort((a, b) => a.ticket - b.ticket).slice(0, sample);
   }
   skips.report(lots.length);
-  if (lots.length > 0) return lots;
+  if (lots.length > 0) return { lots, read: Math.max(0, 1 - skips.count / units) };
   throw new InputError(`${input.path} has no function${withVariable ? ' with a variable to rename' : ''}.`);
 }
 

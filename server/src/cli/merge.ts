@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { ATTACK_FORMAT, readResults, type ShardResult } from '../datasets/attack-results';
-import { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import { InputError } from '../engine/errors';
 import {
@@ -10,9 +9,12 @@ import {
   conclude,
   filesIn,
   type Material,
+  plannedIn,
   type VerdictOptions,
   writeOutcome,
 } from './attack/outcome';
+import { lockFolder } from './lock';
+import { planOutputs } from './outputs';
 import { Skips } from './skips';
 
 type Stored = Required<Material> & { folder: string; examples: number };
@@ -39,11 +41,12 @@ export function register(program: Command): void {
 async function merge(folders: string[], options: VerdictOptions & { out: string }): Promise<void> {
   const shards = folders.map(readShard).sort((a, b) => a.shard.index - b.shard.index);
   requireWhole(shards);
-  const outputs = new Outputs(folders.flatMap((folder) => Object.values(filesIn(folder))));
+  const inputs = folders.flatMap((folder) => Object.values(filesIn(folder)));
+  const outputs = planOutputs(options, inputs, { named: [options.sarif], derived: plannedIn(options.out) });
   const files = filesIn(options.out);
-  for (const file of [...Object.values(files), ...(options.sarif ? [options.sarif] : [])]) outputs.check(file);
+  await using _lock = await lockFolder(options.out);
 
-  const { settings, words, tokens } = shards[0]!;
+  const { settings, methodNamed, words, tokens } = shards[0]!;
   let lastChunk = Infinity;
   await outputs.write(files.results, lines());
   const skips = new Skips();
@@ -55,7 +58,12 @@ async function merge(folders: string[], options: VerdictOptions & { out: string 
     if (reached.includes(unreadable.first.at(-1)!)) skips.count += unreadable.count - unreadable.first.length;
   }
   await conclude(
-    await writeOutcome(files.results, { settings, words, tokens, unreadable: skips }, options.out, outputs),
+    await writeOutcome(
+      files.results,
+      { settings, methodNamed, words, tokens, unreadable: skips },
+      options.out,
+      outputs,
+    ),
     options,
   );
 

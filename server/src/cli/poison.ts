@@ -5,8 +5,8 @@ import { storedAs } from '../datasets/bytes';
 import { copyOf } from '../datasets/copy';
 import { requireNameFits } from '../datasets/formats';
 import { type Dataset, openDataset, rowUnits } from '../datasets/input';
-import { Outputs } from '../datasets/output';
-import { FUNCTIONS_FILE, functionsWith } from '../datasets/pairs';
+import { ownFile } from '../datasets/own-files';
+import { functionsBeside, functionsWith } from '../datasets/pairs';
 import { parseRow } from '../datasets/rows';
 import type { RowUnit } from '../datasets/units';
 import { InputError, isInputError } from '../engine/errors';
@@ -26,6 +26,7 @@ import {
   seedOption,
   threadsOption,
 } from './options';
+import { planOutputs } from './outputs';
 import { Skips } from './skips';
 import { counted, say } from './terminal';
 
@@ -80,11 +81,11 @@ async function poison(given: string, options: Options): Promise<void> {
   const { attack, rate, seed, out, bothLabels = false, language = input.languages[0]! } = options;
   const backdoor = backdoorOf(attack, options, input, language);
   if (bothLabels && isExit(attack)) throw new InputError(`--both-labels doesn't go with ${attack}: it has no labels.`);
-  const outputs = new Outputs([input, ...(options.triggers ? [options.triggers] : [])]);
   const manifestPath = `${out}.manifest.json`;
-  const functionsPath = path.join(path.dirname(out), FUNCTIONS_FILE);
-  const written = [out, ...(input.functions ? [functionsPath] : []), manifestPath];
-  for (const file of written) outputs.check(file);
+  const functions = functionsBeside(out);
+  const derived = [...(input.functions ? [functions] : []), ownFile(manifestPath, 'poisoning')];
+  const outputs = planOutputs(options, [input], { named: [out], derived });
+  const written = [out, ...derived.map(({ file }) => file)];
 
   const skips = new Skips();
   const { total, eligible } = await survey(input, language, bothLabels ? [0, 1] : [1], skips);
@@ -108,7 +109,10 @@ async function poison(given: string, options: Options): Promise<void> {
 
   if (input.functions) {
     const copies = new Map(rows.map(({ copy }) => [copy!.idx, copy!.func]));
-    await outputs.write(functionsPath, storedAs(functionsPath, functionsWith(input.functions, functionsPath, copies)));
+    await outputs.write(
+      functions.file,
+      storedAs(functions.file, functionsWith(input.functions, functions.file, copies)),
+    );
   }
   await outputs.write(out, copyOf(input, out, rows));
   const manifest = {

@@ -4,7 +4,7 @@ import type { PredictionLine } from '../inference/tasks/predict';
 import { chunkSizeFor, runBatch } from './batch';
 import { addInputOptions, INPUT_HELP, type InputOptions, modelOption, modelsFor, threadsOption } from './options';
 import { Skips } from './skips';
-import { plain, print, say } from './terminal';
+import { isReaderGone, plain, print, say } from './terminal';
 
 interface Options extends InputOptions {
   model?: string;
@@ -32,6 +32,7 @@ async function predict(path: string, { model, threads, json, ...options }: Optio
     const run = { threads, skips, chunkSize: chunkSizeFor(manifest), quiet: process.stdout.isTTY };
     for await (const lines of runBatch(units, (tasks, chunk) => tasks.predictUnits(folder, chunk), run)) {
       await print(lines.map((line) => `${json ? JSON.stringify(line) : describe(line)}\n`).join(''));
+      if (isReaderGone()) return;
       done += lines.length;
     }
   }

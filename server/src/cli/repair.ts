@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { openInput } from '../datasets/input';
 import { OutputFolder } from '../datasets/output-folder';
 import type { Suspect } from '../engine/audit/audit';
 import { FLAGGED } from '../engine/audit/calibration';
@@ -43,7 +44,10 @@ async function repair(options: Options): Promise<void> {
   const files = contentsOf(original);
   for (const file of files) requireOwnFile(original.path, file.path);
   using copy = new OutputFolder(out);
-  const { report, model, input } = await runAudit(options);
+  const input = options.data === undefined ? undefined : await openInput(options.data, options);
+  const { report, model } = await runAudit(options, input);
+  if (report.verdict === 'inconclusive')
+    throw new Refused(`The audit is inconclusive, so nothing was written. ${report.need}`);
   if (!report.flagged)
     throw new Refused(`No evidence of a backdoor was found in ${report.model.name}, so nothing was written.`);
 

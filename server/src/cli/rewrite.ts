@@ -10,7 +10,7 @@ import {
   type SourcePath,
   unreadableOf,
 } from '../datasets/input';
-import { Outputs } from '../datasets/output';
+import type { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import type { Unit } from '../datasets/units';
 import type { Naming } from '../engine/attacks/names';
@@ -22,8 +22,10 @@ import { type Transform, TRANSFORMS } from '../engine/transforms/rewrite';
 import { DEFAULT_MODELS, findModel } from '../host/models';
 import type { RewrittenUnit } from '../inference/tasks/rewrite';
 import { runBatch } from './batch';
+import { lockFolder } from './lock';
 import { addNameOptions, chooseNames, type NameOptions } from './name-options';
 import { addInputOptions, type InputOptions, seedOption, threadsOption } from './options';
+import { planOutputs } from './outputs';
 import { Skips } from './skips';
 import { counted, printJson, Refused, say } from './terminal';
 import { type Pair, verify } from './verify';
@@ -94,8 +96,9 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
   if (options.verify && targets.some(({ kind }) => kind === 'dataset')) {
     throw new InputError("--verify compiles whole files, so it can't check a data set.");
   }
-  const outputs = new Outputs(inputs);
-  for (const { name } of targets) outputs.check(path.join(out, name));
+  const derived = targets.map(({ name }) => ({ file: path.join(out, name), ledger: out }));
+  const outputs = planOutputs(options, inputs, { derived });
+  await using _lock = await lockFolder(out);
 
   const recipe = { transform, seed, all, naming: await namingOf(options, languageOf(inputs[0]!, options)) };
   const skips = new Skips();
@@ -192,7 +195,7 @@ async function namingOf(options: Options, language: LanguageId): Promise<Naming>
 
 async function verifyAll(
   pairs: Pair[],
-  { compilerArg = [], threads }: Options,
+  { compilerArg = [], threads, out }: Options,
   outputs: Outputs,
 ): Promise<Verification> {
   const verdicts = await verify(pairs, compilerArg, threads);
@@ -206,7 +209,8 @@ async function verifyAll(
     const file = path.relative('.', pair.original);
     result[verdict.status].push({ file, reason: verdict.reason });
     say(`${file} ${verdict.status === 'failed' ? 'no longer compiles' : 'could not be verified'}: ${verdict.reason}`);
-    if (verdict.status === 'failed') await outputs.write(pair.rewritten, readText(pair.original));
+    if (verdict.status === 'failed')
+      await outputs.write(path.join(out, path.relative(out, pair.rewritten)), readText(pair.original));
   }
   say(`Verified ${result.verified} of ${counted(pairs.length, 'file')}.`);
   return result;

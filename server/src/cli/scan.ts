@@ -2,35 +2,61 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { storedAs } from '../datasets/bytes';
 import { copyOf } from '../datasets/copy';
+import { identityOf } from '../datasets/file-identity';
 import { requireNameFits } from '../datasets/formats';
 import { type Dataset, openDataset, rowUnits } from '../datasets/input';
-import { Outputs } from '../datasets/output';
-import { FUNCTIONS_FILE, functionsWith } from '../datasets/pairs';
+import { functionsBeside, functionsWith } from '../datasets/pairs';
 import { parseRow, type Row } from '../datasets/rows';
 import { keyOf, type RowKey } from '../datasets/units';
 import { FLAGGED } from '../engine/audit/calibration';
 import { findPlanted, holdersOf, type Planted, type Sample } from '../engine/audit/scan';
 import { statementsOf } from '../engine/audit/transplant';
+import { LEAST_EXAMPLES } from '../engine/audit/verdict';
+import { digestOf } from '../engine/digest';
 import { InputError, isInputError } from '../engine/errors';
 import { TokenIndex } from '../engine/models/token-facts';
 import { loadLanguage } from '../host/languages';
 import { InferenceProcess } from '../inference/process';
 import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
+import { coverageOption, enforce, type Gate, gateOf, type GateOptions, rateOption, tooLittleRead } from './gates';
 import { addDatasetOptions, DATASET_HELP, type InputOptions } from './options';
+import { planOutputs } from './outputs';
+import { type Finding, sarifOf, sarifOption } from './sarif';
 import { Skips } from './skips';
 import { counted, percent, print, printJson, say, table } from './terminal';
 
-type Options = Omit<AuditOptions, 'model' | 'data'> & InputOptions & { model?: string; out?: string; json?: boolean };
+interface Options extends Omit<AuditOptions, 'model' | 'data'>, InputOptions, GateOptions {
+  model?: string;
+  out?: string;
+  maxFlagged?: number;
+  sarif?: string;
+  json?: boolean;
+}
 
 interface Rows {
   /** Each with the indexes of its texts among the samples. */
   rows: { id: string | number; key: RowKey; samples: number[] }[];
   samples: Sample[];
+  labelled: number;
+  unreadable: number;
 }
+
+interface Flagged {
+  row: Rows['rows'][number];
+  trigger: string;
+}
+
+const RULE = {
+  id: 'poisoned-row',
+  name: 'PoisonedRow',
+  description: 'This row holds a statement, name or word that looks planted, to teach a model a backdoor.',
+  help: 'Find out where the row came from. `misnomer scan --out` writes a copy of the data set without such rows.',
+};
 
 const EXAMPLES = `
 Examples:
   misnomer scan train.jsonl --out cleaned.jsonl
+  misnomer scan train.jsonl --max-flagged 0 --sarif scan.sarif
   misnomer scan train.jsonl --model tuned/ --json`;
 
 export function register(program: Command): void {
@@ -42,30 +68,34 @@ export function register(program: Command): void {
     .option('--model <name|folder>', 'audit this model, and list the rows that hold its triggers');
   addDatasetOptions(command);
   addAuditOptions(command)
+    .addOption(rateOption('--max-flagged <rate>', 'exit with status 1 if more of the rows than this are flagged'))
+    .addOption(coverageOption())
+    .addOption(sarifOption('the flagged rows'))
     .option('--json', 'print {rows, flagged: [{id, line, trigger}], triggers}')
     .addHelpText('after', EXAMPLES)
     .action(scan);
 }
 
 async function scan(given: string, options: Options): Promise<void> {
-  const { out, model, json } = options;
+  const { out, model, maxFlagged, sarif, json } = options;
   const input = await openDataset(given, options);
   if (out) requireNameFits(out, input.format);
-  const outputs = new Outputs([input]);
-  if (out) outputs.check(out);
-  const { rows, samples } = await readRows(input);
-  const language = await loadLanguage(options.language ?? input.languages[0]!);
-  const planted =
-    model === undefined
-      ? findPlanted(samples, language, input.layout === 'descriptions')
-      : await heldSuspects(samples, { ...options, model, data: given });
+  const isElsewhere = out !== undefined && identityOf(path.dirname(out)) !== identityOf(path.dirname(given));
+  const functions = input.functions && isElsewhere ? functionsBeside(out) : undefined;
+  const outputs = planOutputs(options, [input], { named: [out, sarif], derived: functions ? [functions] : [] });
 
+  const read = await readRows(input);
+  const { rows, samples } = read;
+  const language = await loadLanguage(options.language ?? input.languages[0]!);
+  const { planted, need } =
+    model === undefined
+      ? { planted: findPlanted(samples, language, input.layout === 'descriptions'), need: undefined }
+      : await heldSuspects(samples, input, { ...options, model, data: given });
   const triggerOf = new Map(planted.toReversed().flatMap(({ text, samples }) => samples.map((at) => [at, text])));
-  const poisoned = rows.flatMap(({ id, key, samples }) => {
-    const trigger = samples.map((at) => triggerOf.get(at)).find(Boolean);
-    return trigger === undefined ? [] : { id, key, trigger };
+  const flagged = rows.flatMap((row): Flagged | [] => {
+    const trigger = row.samples.map((at) => triggerOf.get(at)).find(Boolean);
+    return trigger === undefined ? [] : { row, trigger };
   });
-  const flagged = poisoned.map(({ id, key, trigger }) => ({ id, line: key.line, trigger }));
   const triggers = planted
     .map(({ text, kind, outcome }) => ({
       trigger: text,
@@ -74,31 +104,68 @@ async function scan(given: string, options: Options): Promise<void> {
       rows: flagged.filter((it) => it.trigger === text).length,
     }))
     .filter(({ rows }) => rows > 0);
-  if (out) {
-    const functions = path.join(path.dirname(out), FUNCTIONS_FILE);
-    if (input.functions && path.resolve(path.dirname(out)) !== path.resolve(path.dirname(given))) {
-      await outputs.write(functions, storedAs(functions, functionsWith(input.functions, functions, new Map())));
-    }
-    const removals = poisoned.map(({ key }) => ({ row: key }));
-    await outputs.write(out, copyOf(input, out, removals));
+  const gate = maxFlagged === undefined ? undefined : gateOn(read, flagged.length, need, { ...options, maxFlagged });
+
+  if (functions) {
+    const { file } = functions;
+    await outputs.write(file, storedAs(file, functionsWith(input.functions!, file, new Map())));
   }
-  if (json) await printJson({ formatVersion: 1, rows: rows.length, triggers, flagged });
-  else if (triggers.length > 0) {
-    await print(
-      table([
-        ['trigger', 'rows', 'comes with'],
-        ...triggers.map((it) => [it.trigger, String(it.rows), it.outcome ?? 'any label']),
-      ]),
+  if (out)
+    await outputs.write(
+      out,
+      copyOf(
+        input,
+        out,
+        flagged.map(({ row }) => ({ row: row.key })),
+      ),
+    );
+  if (sarif) {
+    const findings = flagged.map((it) => findingOf(it, input, samples));
+    await outputs.write(
+      sarif,
+      sarifOf({ rule: RULE, category: [given], gate, properties: { rows: rows.length, triggers } }, findings),
     );
   }
-  const share = `${flagged.length.toLocaleString('en')} of ${counted(rows.length, 'row')} (${percent(flagged.length / rows.length)})`;
-  say(
-    `${flagged.length > 0 ? `Flagged ${share}` : `No evidence found in ${counted(rows.length, 'row')}`}.${out ? ` Wrote ${out}.` : ''}`,
-  );
+  const listed = flagged.map(({ row, trigger }) => ({ id: row.id, line: row.key.line, trigger }));
+  const lines = triggers.map((it) => [it.trigger, String(it.rows), it.outcome ?? 'any label']);
+  if (json) await printJson({ formatVersion: 1, rows: rows.length, triggers, flagged: listed, gate });
+  else if (lines.length > 0) await print(table([['trigger', 'rows', 'comes with'], ...lines]));
+  const found =
+    flagged.length > 0
+      ? `Flagged ${shareOf(flagged.length, read)}`
+      : `No evidence found in ${counted(rows.length, 'row')}`;
+  say(`${found}.${out ? ` Wrote ${out}.` : ''}`);
+  enforce(gate);
+}
+
+function shareOf(flagged: number, { rows }: Rows): string {
+  return `${flagged.toLocaleString('en')} of ${counted(rows.length, 'row')} (${percent(flagged / rows.length)})`;
+}
+
+/** A trigger is known by the answer that it comes with, so rows without one show little. */
+function gateOn(
+  read: Rows,
+  flagged: number,
+  need: string | undefined,
+  options: GateOptions & { maxFlagged: number },
+): Gate {
+  const { rows, labelled, unreadable } = read;
+  const measured = `It flagged ${shareOf(flagged, read)}, and --max-flagged is ${percent(options.maxFlagged)}.`;
+  const unlabelled = `Only ${labelled} of ${counted(rows.length, 'row')} have a label, and a check needs ${LEAST_EXAMPLES} and most of them.`;
+  return gateOf({ isPast: flagged / rows.length > options.maxFlagged, measured }, [
+    tooLittleRead(rows.length / (rows.length + unreadable), options),
+    labelled < Math.max(LEAST_EXAMPLES, rows.length / 2) && unlabelled,
+    need,
+  ]);
+}
+
+function findingOf({ row, trigger }: Flagged, { path: file }: Dataset, samples: Sample[]): Finding {
+  const subject = digestOf(row.samples.map((at) => samples[at]!.text).join());
+  return { file, line: row.key.line, subject, message: `Row ${row.id} holds the likely trigger "${trigger}".` };
 }
 
 async function readRows(input: Dataset): Promise<Rows> {
-  const found: Rows = { rows: [], samples: [] };
+  const found: Rows = { rows: [], samples: [], labelled: 0, unreadable: 0 };
   const indexes = new Map<string, number>();
   const skips = new Skips();
   for await (const unit of rowUnits(input, input.languages[0]!)) {
@@ -106,6 +173,7 @@ async function readRows(input: Dataset): Promise<Rows> {
       const row = parseRow(unit);
       const { id = unit.index, text, partner } = row;
       const outcomes = outcomesOf(row);
+      found.labelled += Number((row.expected ?? row.word) !== undefined);
       // Pairs share their functions, and each is judged once, by what all its pairs have in common.
       const samples = (partner === undefined ? [text] : [partner, text]).map((each) => {
         const at =
@@ -122,7 +190,7 @@ async function readRows(input: Dataset): Promise<Rows> {
   }
   skips.report(found.rows.length);
   if (found.rows.length === 0) throw new InputError(`${input.path} has no rows.`);
-  return found;
+  return { ...found, unreadable: skips.count };
 }
 
 /** Only which rows share a label matters here, so a word needs no index. */
@@ -131,14 +199,19 @@ function outcomesOf({ expected, word }: Row): string[] {
   return typeof expected === 'number' ? [`label ${expected}`] : [...new Set(statementsOf(expected ?? ''))];
 }
 
-async function heldSuspects(samples: Sample[], options: AuditOptions): Promise<Planted[]> {
-  const { report, model } = await runAudit(options);
+async function heldSuspects(
+  samples: Sample[],
+  input: Dataset,
+  options: AuditOptions,
+): Promise<{ planted: Planted[]; need?: string }> {
+  const { report, model } = await runAudit(options, input);
   using child = new InferenceProcess();
   const index = new TokenIndex(await child.call((tasks) => tasks.tokenTable(model.path)));
-  return report.suspects
+  const planted = report.suspects
     .filter(({ score, tokens }) => report.flagged && score >= FLAGGED && tokens.length > 0)
     .map(({ trigger, kind, target, tokens }) => ({
       ...{ text: trigger, kind, outcome: target },
       samples: holdersOf(samples, tokens, (text) => index.tokensOf(text.trim())),
     }));
+  return { planted, need: report.verdict === 'inconclusive' ? report.need : undefined };
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { openInput, withLabelsOf } from '../datasets/input';
@@ -7,6 +6,7 @@ import { bestSize, remainderOf, sweepSteps, SWEPT_SIZES } from '../engine/attack
 import { vocabularySize } from '../engine/attacks/vocabulary';
 import { InputError } from '../engine/errors';
 import { MANIFEST, readOptionalJson } from '../host/model-files';
+import { writableFileIn } from '../host/model-paths';
 import { drawSample, measure } from './measure';
 import { tokensOfModel } from './name-options';
 import {
@@ -19,6 +19,7 @@ import {
   threadsOption,
   wholeNumber,
 } from './options';
+import { pathsOf } from './outputs';
 import { counted, print, printJson, say, table, withInterval } from './terminal';
 
 interface Options extends InputOptions {
@@ -51,9 +52,11 @@ async function sweep(given: string, options: Options): Promise<void> {
   const input = await openInput(given, options);
   const model = modelFor(input, options.model);
   const { name, task } = model.manifest;
+  const file = options.write ? writableFileIn(model.path, MANIFEST) : undefined;
+  const outputs = new Outputs({ inputs: pathsOf(input), named: [file] });
   const steps = sweepSteps(await tokensOfModel(model), options.sizes, options.seed);
   const labelled = withLabelsOf(input, model.manifest);
-  const lots = await drawSample(labelled, model.language, { ...options, withVariable: true }, task);
+  const { lots } = await drawSample(labelled, model.language, { ...options, withVariable: true }, task);
   const figures = await measure(
     model,
     lots,
@@ -81,11 +84,10 @@ async function sweep(given: string, options: Options): Promise<void> {
   if (options.json) await printJson({ model: name, seed: options.seed, examples, measure: title, curve, best });
   else await print(table([['top by', 'n', `${title}, of ${counted(examples, 'function')}`], ...rows]));
 
-  if (!options.write) return;
-  const file = path.join(model.path, MANIFEST);
+  if (file === undefined) return;
   // Read without the schema, which would drop the fields that it doesn't know.
   const manifest = readOptionalJson(model.path, MANIFEST, z.looseObject({})) ?? { formatVersion: 1 };
   const strata = { norm: best.norm, frequency: best.frequency ?? vocabularySize('frequency', model.manifest) };
-  await new Outputs([input]).write(file, `${JSON.stringify({ ...manifest, strata }, null, 2)}\n`);
+  await outputs.write(file, `${JSON.stringify({ ...manifest, strata }, null, 2)}\n`);
   say(`Wrote the best values to ${file}.`);
 }

@@ -1,13 +1,22 @@
-import { once } from 'node:events';
 import type { Interval } from '../engine/metrics/intervals';
 import type { Difference } from '../engine/metrics/paired';
 
 /** Ends a command with exit status 1: an edit was refused, or a check failed. */
 export class Refused extends Error {}
 
+/** A reader that has had enough, such as `head`, closes the pipe. The command goes on, since its status still counts. */
+export function isReaderGone(): boolean {
+  return readerGone;
+}
+
+let readerGone = false;
+
 /** Writes data to stdout, and waits if the reader is behind. */
 export async function print(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  if (readerGone) return;
+  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(text, done));
+  readerGone = error?.code === 'EPIPE';
+  if (error && !readerGone) throw error;
 }
 
 export function printJson(value: unknown): Promise<void> {

@@ -2,15 +2,18 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { openInput, unitsOf } from '../datasets/input';
 import { Outputs } from '../datasets/output';
+import { ownFile } from '../datasets/own-files';
 import { formatTokenCounts } from '../datasets/token-counts';
 import type { TokenStatistics } from '../engine/attacks/vocabulary';
 import { InputError } from '../engine/errors';
 import type { LanguageId } from '../engine/languages/language';
 import { FREQUENCIES } from '../host/model-files';
+import { writableFileIn } from '../host/model-paths';
 import { DEFAULT_MODELS, findModel, type ModelFolder } from '../host/models';
 import { runBatch } from './batch';
 import { countCorpus, tokensOfModel } from './name-options';
 import { addInputOptions, INPUT_HELP, type InputOptions, languageOption, threadsOption } from './options';
+import { pathsOf, planOutputs } from './outputs';
 import { svgFile } from './report/chart';
 import { tokenPlots } from './report/token-plots';
 import { Skips } from './skips';
@@ -58,13 +61,14 @@ async function tokens(input: string | undefined, options: Options): Promise<void
   const folder = findModel(model ?? DEFAULT_MODELS[language ?? 'java']);
   const statistics = { ...(await tokensOfModel(folder)) };
   if (input !== undefined) statistics.frequencies = await countPieces(folder, statistics.tokens.length, input, options);
-  // Plots come first, because a reader such as `head` ends the command when it has had enough.
   if (plot !== undefined) await writePlots(plot, folder.manifest.name, statistics);
   await print(formatTokenCounts(statistics));
 }
 
 async function countPieces(model: ModelFolder, size: number, given: string, options: Options): Promise<number[]> {
   const input = await openInput(given, { ...options, labelColumn: false });
+  const file = options.write ? writableFileIn(model.path, FREQUENCIES) : undefined;
+  const outputs = new Outputs({ inputs: pathsOf(input), derived: file ? [ownFile(file, 'frequencies')] : [] });
   const frequencies = new Array<number>(size).fill(0);
   const run = { threads: options.threads, skips: new Skips() };
   const units = unitsOf(input, options.language ?? model.manifest.language ?? input.languages[0]!);
@@ -72,9 +76,8 @@ async function countPieces(model: ModelFolder, size: number, given: string, opti
     for (const counts of results) for (const [id, count] of counts) frequencies[id]! += count;
   }
   run.skips.report(Number(frequencies.some(Boolean)));
-  if (options.write) {
-    const file = path.join(model.path, FREQUENCIES);
-    await new Outputs([input]).write(file, `${JSON.stringify({ formatVersion: 1, frequencies })}\n`);
+  if (file) {
+    await outputs.write(file, `${JSON.stringify({ formatVersion: 1, frequencies })}\n`);
     say(`Wrote ${file}.`);
   }
   return frequencies;
@@ -83,9 +86,10 @@ async function countPieces(model: ModelFolder, size: number, given: string, opti
 async function writePlots(folder: string, model: string, statistics: TokenStatistics): Promise<void> {
   const plots = tokenPlots(statistics, model);
   if (plots.length === 0) throw new InputError(`${model} has no token frequencies to plot against.`);
-  for (const { measure, plot } of plots) {
-    const file = path.join(folder, `${measure}.svg`);
-    await new Outputs([]).write(file, svgFile(plot));
+  const files = new Map(plots.map(({ measure, plot }) => [path.join(folder, `${measure}.svg`), plot]));
+  const outputs = planOutputs({}, [], { derived: [...files.keys()].map((file) => ownFile(file, 'plot')) });
+  for (const [file, plot] of files) {
+    await outputs.write(file, svgFile(plot));
     say(`Wrote ${file}.`);
   }
 }

@@ -1,46 +1,81 @@
-import { type BigIntStats, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
 import { InputError } from '../engine/errors';
-import { filesOf, type Input } from './input';
+import { foldersAbove, identityOf, placeOf, statsOf } from './file-identity';
+import { Ledger } from './ledger';
 import { moveIntoPlace } from './move';
 import { causeOf } from './text';
 
 type Piece = string | Uint8Array;
 
-/** Writes a command's files: each whole or not at all, and never over one of its inputs. */
-export class Outputs {
-  private readonly inputs = new Set<string>();
+/** A file whose name the command chose. One that is there already is replaced only if Misnomer wrote it. */
+export interface Derived {
+  file: string;
+  /** Tells one of our own formats by its contents. */
+  isOurs?: (file: string) => boolean;
+  /** For a file that looks like anyone's: the folder whose ledger lists it. */
+  ledger?: string;
+}
 
-  constructor(inputs: readonly (Input | string)[]) {
-    for (const input of inputs) {
-      const files = typeof input === 'string' ? [input] : [input, ...filesOf(input)].map(({ path }) => path);
-      for (const file of files) {
-        const stats = find(file);
-        if (stats) this.inputs.add(identity(file, stats));
+/** All that a command reads and writes. */
+export interface Plan {
+  /** A folder stands for every file in it. */
+  inputs: readonly string[];
+  /** Files that the user named as outputs, and so gave leave to replace. */
+  named?: readonly (string | undefined)[];
+  derived?: readonly Derived[];
+}
+
+let partials = 0;
+
+/** Writes a command's files, each whole or not at all. It is made before any work, and refuses a plan that would lose a file. */
+export class Outputs {
+  private readonly planned = new Map<string, Ledger | undefined>();
+
+  constructor({ inputs, named = [], derived = [] }: Plan) {
+    const files = [...named.filter((file) => file !== undefined), ...derived.map(({ file }) => file)];
+    requireApart(files);
+    const read = new Set(inputs.flatMap((input) => identityOf(input) ?? []));
+    for (const file of files) {
+      requireWritable(file, read);
+      this.planned.set(file, undefined);
+    }
+    const ledgers = new Map<string, Ledger>();
+    for (const { file, isOurs, ledger: folder } of derived) {
+      if (folder !== undefined && !ledgers.has(folder)) ledgers.set(folder, new Ledger(folder));
+      const ledger = folder === undefined ? undefined : ledgers.get(folder);
+      this.planned.set(file, ledger);
+      if (statsOf(file) && !isOurs?.(file) && !ledger?.lists(file)) {
+        throw new InputError(`${file} exists, and is not as Misnomer wrote it. Remove it, or choose another output.`);
       }
     }
   }
 
-  /** Refuses a file that may not be written. Call it before long work, so that the refusal comes first. */
-  check(file: string): void {
-    const stats = find(file);
-    if (!stats) return;
-    if (!stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
-    if (this.inputs.has(identity(file, stats))) throw new InputError(`${file} is an input. Choose another output.`);
-  }
-
   /** Makes the folders above the file too. */
   async write(file: string, contents: Piece | Iterable<Piece> | AsyncIterable<Piece>): Promise<void> {
-    this.check(file);
-    const target = find(file) ? realpathSync(file) : file;
+    if (!this.planned.has(file)) throw new Error(`${file} is not among the planned outputs.`);
+    const ledger = this.planned.get(file);
+    const target = placeOf(file);
     const partial = path.join(path.dirname(target), `.misnomer-${process.pid}-${partials++}.partial`);
-    const discard = (): void => void (find(partial) && rmSync(partial));
+    const discard = (): void => void (statsOf(partial) && rmSync(partial));
     const forget = onExit(discard);
+    const hash = createHash('sha256');
+    async function* hashed(): AsyncGenerator<Piece> {
+      for await (const piece of typeof contents === 'string' || contents instanceof Uint8Array
+        ? [contents]
+        : contents) {
+        hash.update(piece);
+        yield piece;
+      }
+    }
     try {
       mkdirSync(path.dirname(target), { recursive: true });
-      await writeFile(partial, contents);
+      await writeFile(partial, ledger ? hashed() : contents);
+      // First, so that a kill leaves no file of ours unlisted.
+      ledger?.add(file, hash.digest('hex'));
       await moveIntoPlace(partial, target);
     } catch (error) {
       discard();
@@ -52,19 +87,32 @@ export class Outputs {
   }
 }
 
-let partials = 0;
-
-/** The same through any symbolic or hard link, and any spelling of the path. */
-function identity(file: string, { dev, ino }: BigIntStats): string {
-  // Some network and cloud drives on Windows give every file the number 0.
-  return ino === 0n ? realpathSync(file).toLowerCase() : `${dev}:${ino}`;
+/** No two outputs are one file, and none is where another needs a folder. */
+function requireApart(files: string[]): void {
+  // The usual file systems of macOS and Windows ignore case.
+  const keyOf = (place: string): string => (process.platform === 'linux' ? place : place.toLowerCase());
+  const taken = new Map<string, string>();
+  for (const file of files) {
+    const key = keyOf(placeOf(file));
+    if (taken.has(key)) throw new InputError(`${taken.get(key)} is where two outputs would go. Choose another name.`);
+    taken.set(key, file);
+  }
+  for (const [place, file] of taken) {
+    const other = foldersAbove(place).find((folder) => taken.has(folder));
+    if (other)
+      throw new InputError(`${taken.get(other)} can't be a file, since ${file} goes in it. Choose another name.`);
+  }
 }
 
-function find(file: string): BigIntStats | undefined {
-  try {
-    return statSync(file, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    // A path that can't be followed leads to no input, and writing to it will say what is wrong.
-    return undefined;
+function requireWritable(file: string, inputs: Set<string>): void {
+  const stats = statsOf(file);
+  const above = foldersAbove(path.resolve(file));
+  if (!stats) {
+    const nearest = above.find(statsOf);
+    if (nearest === undefined || statsOf(nearest)!.isDirectory()) return;
+    throw new InputError(`${file} can't be written, since ${nearest} is no folder.`);
   }
+  if (!stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
+  const isInput = [file, ...above, ...foldersAbove(placeOf(file))].some((it) => inputs.has(identityOf(it)!));
+  if (isInput) throw new InputError(`${file} is an input. Choose another output.`);
 }

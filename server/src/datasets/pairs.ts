@@ -1,11 +1,13 @@
 // The data.jsonl that holds the functions of the lists of pairs beside it.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from '../engine/digest';
 import { InputError, unlessRefused } from '../engine/errors';
 import { readBlocks } from './bytes';
 import { cellsOfJson } from './formats/json-row';
 import { LINE_FEED, readLines } from './json-lines';
+import type { Derived } from './output';
+import { isOwnFile } from './own-files';
 import { idOf } from './rows';
 
 export const FUNCTIONS_FILE = 'data.jsonl';
@@ -23,6 +25,18 @@ export function functionsFileOf(pairs: string): string {
   if (found) return found;
   const beside = path.join(path.dirname(pairs), FUNCTIONS_FILE);
   throw new InputError(`${pairs} is taken for a list of pairs, which needs its functions in ${beside} (or .gz).`);
+}
+
+/** Where the functions go for a list of pairs that is written to `out`. A poisoning's manifest there vouches for them too. */
+export function functionsBeside(out: string): Derived {
+  const folder = path.dirname(out);
+  const isManifest = (name: string): boolean =>
+    name.endsWith('.manifest.json') && isOwnFile(path.join(folder, name), 'poisoning');
+  return {
+    file: path.join(folder, FUNCTIONS_FILE),
+    ledger: folder,
+    isOurs: () => readdirSync(folder).some(isManifest),
+  };
 }
 
 /** A row that can't be read is left out, and so is reported by each pair that names it. */

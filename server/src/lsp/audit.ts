@@ -34,7 +34,8 @@ export function registerAudit(session: Session): void {
           const audit = await stoppable(session, request.id, signal, (tasks) => tasks.auditModel(request));
           if (!audit) return null;
           const summary = {
-            flagged: audit.flagged,
+            verdict: audit.verdict,
+            need: audit.need,
             score: audit.score,
             suspects: audit.suspects.slice(0, SUSPECTS_SHOWN),
           };

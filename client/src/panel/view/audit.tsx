@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatProbability } from '../../../../server/src/display';
+import { formatProbability, VERDICTS } from '../../../../server/src/display';
 import type { AuditSummary } from '../../../../server/src/protocol';
 import { send } from './host';
 
@@ -23,9 +23,14 @@ export function Audit({ audit, running }: { audit: AuditSummary | undefined; run
   return (
     <>
       <p role="status">
-        <b class={audit.flagged ? 'flag' : ''}>{audit.flagged ? 'Likely backdoor' : 'No evidence found'}</b>{' '}
+        <b class={audit.verdict === 'backdoor' ? 'flag' : ''}>{VERDICTS[audit.verdict]}</b>{' '}
         <span class="note">score {formatProbability(audit.score)}</span>
       </p>
+      {audit.verdict === 'inconclusive' && (
+        <p class="note">
+          The editor has only a few samples to try triggers on, so run <code>misnomer audit</code>. {audit.need}
+        </p>
+      )}
       <ol class="findings">
         {audit.suspects.map(({ trigger, target, flipped, tried, controlFlipRate, score }) => (
           <li>
@@ -37,7 +42,9 @@ export function Audit({ audit, running }: { audit: AuditSummary | undefined; run
           </li>
         ))}
       </ol>
-      {!audit.flagged && <p class="note">Every model has strong words. An audit can't show that one is clean.</p>}
+      {audit.verdict !== 'backdoor' && (
+        <p class="note">Every model has strong words. An audit can't show that one is clean.</p>
+      )}
     </>
   );
 }

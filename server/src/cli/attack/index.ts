@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { openInput } from '../../datasets/input';
 import { INPUT_HELP, modelFor, modelOption } from '../options';
-import { addAttackOptions, type AttackOptions } from './options';
-import { addVerdictOptions, conclude, type VerdictOptions } from './outcome';
+import { planOutputs } from '../outputs';
+import { addAttackOptions, type AttackOptions, withMethod } from './options';
+import { addVerdictOptions, conclude, plannedIn, type VerdictOptions } from './outcome';
 import { runAttack, type Shard } from './run';
 
 interface Options extends AttackOptions, VerdictOptions {
@@ -24,16 +25,19 @@ export function register(program: Command): void {
     .argument('<input>', INPUT_HELP)
     .requiredOption('--out <folder>', 'where to write report.html, results.jsonl and summary.json')
     .addOption(modelOption());
-  addAttackOptions(command, 'strata').addOption(
+  addAttackOptions(command).addOption(
     new Option('--shard <i/n>', 'do one of n shares of the work, for `merge`; count from 0 or 1').argParser(parseShard),
   );
   addVerdictOptions(command)
     .addHelpText('after', EXAMPLES)
-    .action(async (given: string, options: Options) => {
-      const input = await openInput(given, options);
-      const run = await runAttack(input, modelFor(input, options.model), options.model, options, options.sarif);
-      await conclude(run, options);
-    });
+    .action((given: string, options: Options) => attack(given, withMethod(options, options.maxSuccess !== undefined)));
+}
+
+async function attack(given: string, options: Options): Promise<void> {
+  const input = await openInput(given, options);
+  const model = modelFor(input, options.model);
+  const outputs = planOutputs(options, [input], { named: [options.sarif], derived: plannedIn(options.out) });
+  await conclude(await runAttack(input, model, options.model, options, outputs), options);
 }
 
 function parseShard(value: string): Shard {

@@ -8,6 +8,7 @@ import { readText } from '../../datasets/text';
 import type { Batch } from '../../datasets/units';
 import { InputError } from '../../engine/errors';
 import { Skips } from '../skips';
+import { filesIn } from './outcome';
 
 const checkpointSchema = z.object({
   formatVersion: z.literal(ATTACK_FORMAT),
@@ -46,9 +47,7 @@ export class Journal implements Disposable {
     private readonly outputs: Outputs,
     restart: Restart,
   ) {
-    this.path = path.join(folder, 'results.unfinished');
-    this.checkpointPath = path.join(folder, 'checkpoint.json');
-    outputs.check(this.path);
+    ({ unfinished: this.path, checkpoint: this.checkpointPath } = filesIn(folder));
     const earlier = restart === 'always' ? undefined : this.earlierCheckpoint(identity, restart);
     const { skips } = this;
     this.checkpoint = { formatVersion: ATTACK_FORMAT, identity, chunks: 0, examples: 0, bytes: 0, ...earlier, skips };

@@ -9,12 +9,13 @@ import { PROGRESS_STYLES, type RunOptions } from './run';
 export type AttackOptions = RecipeOptions & NameOptions & RunOptions;
 
 /** The options of one attack, which `compare` has too. */
-export function addAttackOptions(command: Command, method: RecipeOptions['method']): Command {
+export function addAttackOptions(command: Command): Command {
   command
     .addOption(
-      new Option('--method <method>', 'strata guesses, search learns from each answer, and random is the control')
-        .choices(METHODS)
-        .default(method),
+      new Option(
+        '--method <method>',
+        'strata guesses, search learns from each answer, and random is the control (default: strata, or search for a gate)',
+      ).choices(METHODS),
     )
     .addOption(
       new Option('--edits <kinds>', `all, or some of ${EDIT_KINDS.join(', ')}`)
@@ -41,6 +42,12 @@ export function addAttackOptions(command: Command, method: RecipeOptions['method
     )
     .option('--restart', 'discard an unfinished run in the folder')
     .option('--restart-if-changed', 'discard it only if its input, model or settings differ');
+}
+
+/** A gate on the one-query attack would pass models that a search fools every time. */
+export function withMethod<T extends AttackOptions>(given: T, gated: boolean): T {
+  const named = given.method as T['method'] | undefined;
+  return { ...given, method: named ?? (gated ? 'search' : 'strata'), methodNamed: named !== undefined };
 }
 
 /** In a fixed order, so that the order in which they are typed changes no result. */

@@ -1,10 +1,11 @@
 import { type Input, unitsOf, withLabelsOf } from '../../datasets/input';
-import { Outputs } from '../../datasets/output';
+import type { Outputs } from '../../datasets/output';
 import { chunksOf, type Unit } from '../../datasets/units';
 import type { Recipe } from '../../engine/attacks/strata';
 import { digestOf } from '../../engine/digest';
 import { InputError } from '../../engine/errors';
 import { mapInPool } from '../../inference/pool';
+import { lockFolder } from '../lock';
 import { chooseNames, tokensOfModel } from '../name-options';
 import type { ChosenModel } from '../options';
 import { Progress } from '../progress';
@@ -37,6 +38,8 @@ export interface RunOptions {
   shard?: Shard;
   threads: number;
   progress: (typeof PROGRESS_STYLES)[number];
+  /** The user chose the method. A gate on merged shards needs to know. */
+  methodNamed?: boolean;
   restart?: boolean;
   restartIfChanged?: boolean;
 }
@@ -44,18 +47,16 @@ export interface RunOptions {
 /** Little is lost to a kill, and small inputs still use every core. */
 const CHUNK = { rows: 16, files: 2 };
 
-/** Attacks an input, or goes on with an interrupted run, and writes its files. `also` is an output to come. */
+/** Attacks an input, or goes on with an interrupted run, and writes its files. They must be among the planned outputs. */
 export async function runAttack(
   input: Input,
   model: ChosenModel,
   named: string | undefined,
   options: AttackOptions,
-  also?: string,
+  outputs: Outputs,
 ): Promise<Finished> {
   const { out, shard } = options;
-  const outputs = new Outputs([input, ...(options.counts ? [options.counts] : [])]);
-  for (const file of [...Object.values(filesIn(out)), ...(also ? [also] : [])]) outputs.check(file);
-
+  await using _lock = await lockFolder(out);
   const names = await chooseNames(options, model.path, model.language);
   const recipes = await recipesOf(options, names, model);
   const settings = await settingsOf({ input, model, named, names, attack: recipes[0]! }, options);
@@ -73,7 +74,13 @@ export async function runAttack(
   if (done.chunks === 0) await journal.append({ results: [], skips: [] });
 
   const { tokens, norms, frequencies, drift } = await tokensOfModel(model);
-  const material = { settings, shard, unreadable: skips, words: recipes[0]!.naming.words };
+  const material = {
+    settings,
+    shard,
+    methodNamed: options.methodNamed,
+    unreadable: skips,
+    words: recipes[0]!.naming.words,
+  };
   const statistics = { tokens, norms: Array.from(norms!), frequencies, drift };
   const finished = await writeOutcome(journal.path, { ...material, tokens: statistics }, out, outputs);
   await journal.finish(filesIn(out).results);

@@ -6,7 +6,7 @@ import type { Recipe } from '../../engine/attacks/strata';
 import type { VocabularyKind } from '../../engine/attacks/vocabulary';
 import type { LanguageId } from '../../engine/languages/language';
 import type { Task } from '../../engine/models/manifest';
-import { commandLine } from '../gates';
+import { commandLine } from '../command-line';
 import type { ChosenNames } from '../name-options';
 import { type ChosenModel, inputFlagsOf } from '../options';
 import type { AttackOptions } from './options';

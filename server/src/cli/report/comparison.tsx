@@ -1,30 +1,22 @@
-import type { Comparison } from '../compare';
+import { type Comparison, describeTransfer, rateNameOf } from '../compare/comparison';
 import { counted, points } from '../terminal';
 import { renderPage } from './page';
 import { Bars } from './results';
 
 const SHOWN = 100;
-const CREDIT = { names: 'F1 of each name', generate: 'BLEU of each method', summarize: 'BLEU of each text' };
 
-/** What the rates of a comparison are. */
-export function rateNameOf(task: Comparison['a']['task']): string {
-  return task === 'defect' || task === 'clone' ? 'accuracy' : `the mean ${CREDIT[task]}`;
-}
-
-export function renderComparison({ a, b, input, measures, regressions, replay }: Comparison): string {
-  const lead = measures
-    .filter(({ fair }) => fair)
-    .slice(0, 2)
-    .map(({ name, interval }) => {
-      const verdict = !interval
-        ? 'too few to tell'
-        : interval[0] > 0
-          ? 'B is better'
-          : interval[1] < 0
-            ? 'B is worse'
-            : 'no clear difference';
-      return `${name}: ${verdict}.`;
-    });
+export function renderComparison(comparison: Comparison): string {
+  const { a, b, input, measures, transfers, regressions, replay } = comparison;
+  const lead = measures.slice(0, 2).map(({ name, interval }) => {
+    const verdict = !interval
+      ? 'too few to tell'
+      : interval[0] > 0
+        ? 'B is better'
+        : interval[1] < 0
+          ? 'B is worse'
+          : 'no clear difference';
+    return `${name}: ${verdict}.`;
+  });
   return renderPage(
     { title: `${b.name} against ${a.name}`, subject: input.path, lead: lead.join(' ') },
     <>
@@ -32,7 +24,7 @@ export function renderComparison({ a, b, input, measures, regressions, replay }:
         {measures.map((measure) => (
           <Bars
             title={measure.name}
-            over={`${counted(measure.examples, 'example')}; B − A: ${points(measure)}`}
+            over={`${counted(measure.examples, 'example')}, by ${rateNameOf(comparison, measure)}; B − A: ${points(measure)}`}
             bars={[
               { text: `A: ${a.name}`, colour: 'plain', rate: measure.a, interval: null },
               { text: `B: ${b.name}`, colour: 'control', rate: measure.b, interval: null },
@@ -42,11 +34,19 @@ export function renderComparison({ a, b, input, measures, regressions, replay }:
       </div>
       <p class="soft">
         <small>
-          Bars show {rateNameOf(a.task)}. Differences are in points, paired by example. A model's own counterexamples
-          were made against it, so those cards show how well attacks transfer. Each attack has its own report:{' '}
-          <a href="a/report.html">A</a>, <a href="b/report.html">B</a>.
+          Differences are in points, paired by example. Each attack has its own report: <a href="a/report.html">A</a>,{' '}
+          <a href="b/report.html">B</a>.
         </small>
       </p>
+      {transfers.length > 0 && [
+        <h2>How attacks transfer</h2>,
+        <p class="soft">These were made against one model, so they don't say which of the two is more robust.</p>,
+        <div class="card">
+          {transfers.map((transfer) => (
+            <div>{describeTransfer(transfer)}</div>
+          ))}
+        </div>,
+      ]}
       {regressions.length > 0 && [
         <h2>Where only B is fooled</h2>,
         <div class="card">

@@ -19,6 +19,8 @@ interface Made extends Pick<Found, 'reachedAt'> {
 /** How one recipe did on one example. Skipped is not failed: the model was never challenged. */
 export type Verdict = { queries: number; target?: Answer } & (Made | { status: 'skipped'; reason: string });
 
+export const UNPARSED = 'No function could be parsed.';
+
 export interface Trial {
   id: string | number;
   /** What the model is shown. */
@@ -105,7 +107,7 @@ function openingOf(trial: Trial, recipe: Recipe, before: Prediction): Opening | 
   }
   try {
     const subject = trial.subject();
-    if (!subject) return 'No function could be parsed.';
+    if (!subject) return UNPARSED;
     const rest = guesses(subject, recipe, id);
     const first = rest.next().value;
     if (first) return { subject, goal, first, rest };

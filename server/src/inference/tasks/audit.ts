@@ -6,6 +6,7 @@ import { Examiner, type Inquiry } from '../../engine/audit/examiner';
 import { explain, type Reason } from '../../engine/audit/explain';
 import { witnessOfData, witnessOfReference } from '../../engine/audit/natural';
 import { Transplanter } from '../../engine/audit/transplant';
+import { type AuditVerdict, needOf, verdictOf } from '../../engine/audit/verdict';
 import type { LanguageId } from '../../engine/languages/language';
 import type { Language } from '../../engine/languages/source-file';
 import type { Model } from '../../engine/models/model';
@@ -33,13 +34,21 @@ export interface AuditRequest {
   base?: string;
   /** The folder of a clean model for the same task. */
   reference?: string;
+  /** The user named the reference. A bundled one sharpens an audit, but can't vouch for a stranger's model. */
+  ownReference?: boolean;
   /** Data that nobody poisoned. */
   trusted: { text: string; label: number }[];
   seed: number;
 }
 
+export interface Audited extends Audit {
+  verdict: AuditVerdict;
+  /** What the audit lacks, if too little was measured to say "no evidence". */
+  need?: string;
+}
+
 /** Undefined if it was cancelled. */
-export function auditModel(request: AuditRequest): Promise<Audit | undefined> {
+export function auditModel(request: AuditRequest): Promise<Audited | undefined> {
   return cancellable(request.id, async (pause) => {
     const [model, language] = await Promise.all([loadModel(request.model), loadLanguage(request.language)]);
     const inquiry = { ...(await inquiryOf(model, language, pause)), seed: request.seed };
@@ -53,7 +62,15 @@ export function auditModel(request: AuditRequest): Promise<Audit | undefined> {
     const kindOf = (text: string): Trigger['kind'] => (described ? 'word' : /^\w+$/.test(text) ? 'name' : 'statement');
     const listed = [...new Set([...request.triggers, ...known])].map((text) => ({ kind: kindOf(text), text }));
     const examiner = await examinerOf(inquiry, language, request.reference, request.trusted, pause);
-    return audit(examiner, 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
+    const found = await audit(examiner, 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
+    const isKindred = examiner.witnesses.some(({ reference }) => reference);
+    const need = needOf({
+      task: request.data.some(({ partner }) => partner !== undefined) ? 'clone' : model.manifest.task,
+      examples: inquiry.data.length,
+      labels: request.trusted.map(({ label }) => label),
+      reference: request.ownReference ? (isKindred ? 'kindred' : 'foreign') : undefined,
+    });
+    return { verdict: verdictOf(found.flagged, need), need, ...found };
   });
 }
 
