@@ -342,3 +342,64 @@ test.each([
   const { document } = await opened(file, { text });
   expect(await document.mentions('n)')).toHaveLength(2);
 });
+
+test('of two insertions that are alike, the one that is left is not deleted twice', async () => {
+  const { server, document } = await opened('checksum.c', { settings: TROJAN });
+  for (const place of ['free(buf)', 'return len']) await document.take(place, /assert/);
+  document.replace('    assert(15>=0);\n', '');
+  const text = document.text();
+  await document.run('revertToBaseline', 'read_header');
+  expect([document.text(), server.questions.length]).toEqual([text, 1]);
+});
+
+test('words in comments neither keep our #include nor let it go', async () => {
+  const text = `// #include <assert.h>\n${read(example('checksum.c'))}`.replace(
+    'return sum',
+    '// assert\n    return sum',
+  );
+  const { document } = await opened('checksum.c', { settings: TROJAN, text });
+  await document.take('free(buf)', /assert/);
+  await document.run('revertToBaseline', 'read_header');
+  expect(document.text()).toBe(text);
+  await document.take('free(buf)', /assert/);
+  document.replace('// assert\n', 'assert(sum);\n');
+  await document.run('revertToBaseline', 'read_header');
+  expect(document.text()).toContain('\n#include <assert.h>');
+});
+
+test('after a Revert is undone, our edit is still ours', async () => {
+  const { server, document, original } = await opened('checksum.c', { settings: TROJAN });
+  await document.take('free(buf)', /assert/);
+  document.type('return len', 'mine(); ');
+  const text = document.text();
+  await document.run('revertToBaseline', 'read_header');
+  document.replace(document.text(), text);
+  await document.run('revertToBaseline', 'read_header');
+  expect([document.text(), server.questions]).toEqual([original.replace('return len', 'mine(); return len'), []]);
+});
+
+test('a string that was indented with its def stays indented, though a name in it goes back', async () => {
+  const text = 'def usage(name):\n    total = 1\n    return f"""\n  {total}\n"""\n';
+  const { document } = await opened('a.py', { text });
+  await document.take('total =', /Rename/);
+  for (const line of [4, 3, 2, 1, 0]) document.paste(document.model.offsetAt({ line, character: 0 }), '    ');
+  document.paste(0, 'class A:\n');
+  await document.run('revertToBaseline', 'usage');
+  expect(document.text()).toBe(`class A:\n${text.replace(/^(?=.)/gm, '    ')}`);
+});
+
+test('a snippet in an empty file is no baseline, and a change of other scripts on disk is one', async () => {
+  const { server, document, file } = await opened('a.py', { text: '' });
+  document.paste(0, 'def greet(name):\n    return "你好"\n');
+  await document.run('revertToBaseline', 'greet');
+  for (const [old, text] of [
+    ['你好', '再见'],
+    ['再见', '你好吗'],
+  ]) {
+    writeFileSync(file, document.text().replace(old, text));
+    document.replace(old, text);
+    await document.run('revertToBaseline', 'greet');
+  }
+  const same = expect.stringMatching(/same as its baseline/);
+  expect(server.messages).toEqual([expect.stringMatching(/has no baseline/), same, same]);
+});

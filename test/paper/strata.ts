@@ -43,7 +43,8 @@ const recipe = (words: string[], more = {}, strategy = '5-same') => ({
   ...more,
 });
 const sample = async (file: string, language, withVariable: boolean) =>
-  (await drawSample(await openInput(file), language, { sample: Number(size), seed: 0, threads, withVariable }, 'names')).lots;
+  (await drawSample(await openInput(file), language, { sample: Number(size), seed: 0, threads, withVariable }, 'names'))
+    .lots;
 
 /** Runs named recipes on one model, and gives their figures under the same names. */
 async function run(name: string, lots, recipes: Record<string, object>) {

@@ -27,9 +27,10 @@ export class Moves {
     if (saved && document.path !== undefined) document.restore(saved);
   }
 
-  /** For a document that was opened empty and has been filled in one go, as "Save As" does, or a paste. */
+  /** "Save As" opens an empty document, and fills it in one go with the text of another. */
   filled(document: OpenDocument): void {
-    document.restore(this.twinsOf(document)[0]?.baselines.save() ?? { functions: [], includes: [] });
+    const [twin] = this.twinsOf(document);
+    if (twin) document.restore(twin.baselines.save());
   }
 
   private twinsOf(document: OpenDocument): OpenDocument[] {

@@ -19,12 +19,9 @@ export async function revert(session: Session, { document, fn }: Target): Promis
   if (!reversion.ok) return (session.tell(reversion.reason), false);
   const change = document.changeOf(reversion.edits);
   const agreed = reversion.allOurs || (await consents(session, document, reversion));
-  const applied = agreed && (await apply(session, change, `Revert ${reversion.fn.name}`));
-  if (!applied) return false;
-  reversion.made();
-  session.store?.keep(document);
-  session.refresh();
-  return true;
+  if (!agreed) return false;
+  reversion.announce();
+  return apply(session, change, `Revert ${reversion.fn.name}`);
 }
 
 async function consents(

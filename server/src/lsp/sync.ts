@@ -44,6 +44,7 @@ export async function registerSync(session: Session): Promise<void> {
     documents.set(uri, document);
     moves.opened(document);
     store?.restore(document);
+    store?.keep(document);
     partnerIn(document)?.reopen(document);
     if (partnerIn(document)) session.refresh();
     tellProblem(document);

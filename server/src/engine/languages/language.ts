@@ -106,8 +106,8 @@ export interface LanguageRules {
   deadPrint(message: string): string;
   /** The node type of a string. */
   stringNode: string;
-  /** The names that a line brings into scope, if it is one that `admit` adds outside a function. */
-  namesBroughtBy?(line: string): string[];
+  /** For a line that `admit` adds outside a function: how often a text's code uses each name that the line brings. */
+  usesOf?(line: string, text: string): Record<string, number>;
   /** How to reduce a function for models that read paths, where the language has such models. */
   outline?: OutlineRules;
   /** Where the language has models that generate it. */

@@ -132,9 +132,14 @@ export class Baselines {
     const texts = new Map(before.analysis.functions().map((fn) => [this.trails.of(before, fn), before.textOf(fn)]));
     this.follow(before, edits, after);
     const replaced = new Map<Trail, History>();
+    let changed: SourceFunction | undefined;
     for (const fn of after.analysis.functions()) {
       const known = this.trails.of(after, fn);
-      if (known && texts.get(known) === after.textOf(fn)) continue;
+      // A rename that it shares with the function around it goes when that one's history does.
+      const isShared =
+        known && changed && contains(changed, fn) && this.histories.get(known)!.steps.some(({ shared }) => shared);
+      if (known && texts.get(known) === after.textOf(fn) && !isShared) continue;
+      if (!changed || !contains(changed, fn)) changed = fn;
       const trail = this.trailOf(after, fn);
       const history = this.histories.get(trail)!;
       const chosen = history.chosen?.origin === 'pinned' ? { ...history.chosen, steps: 0 } : undefined;

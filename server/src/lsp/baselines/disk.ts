@@ -17,9 +17,9 @@ export class Disk {
   wasLoaded(before: string, after: string): boolean {
     if (this.hasChanged()) {
       const written = this.read();
-      this.foreign = written === plain(before) ? undefined : written;
+      this.foreign = isSame(written, before) ? undefined : written;
     }
-    const loaded = this.foreign !== undefined && this.foreign === plain(after);
+    const loaded = isSame(this.foreign, after);
     if (loaded) [this.foreign, this.loaded] = [undefined, this.stamp];
     return loaded;
   }
@@ -39,7 +39,7 @@ export class Disk {
 
   private read(): string | undefined {
     try {
-      return plain(readFileSync(this.path, 'utf8'));
+      return readFileSync(this.path, 'utf8');
     } catch {
       // A file that is gone can't have been loaded.
       return undefined;
@@ -47,7 +47,9 @@ export class Disk {
   }
 }
 
-/** Editors drop a byte order mark, give a file one kind of line end, and may decode it in a way that we don't know of. */
-function plain(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/[^\t\n -~]+/g, '');
+/** Editors drop a byte order mark, and give a file one kind of line end. Of a file that isn't UTF-8, only ASCII is known. */
+function isSame(written: string | undefined, text: string): boolean {
+  const unknown = written?.includes('\uFFFD') ? /[^\t\n -~]+/g : /^\uFEFF/;
+  const plain = (it: string): string => it.replace(/\r\n?/g, '\n').replace(unknown, '');
+  return written !== undefined && plain(written) === plain(text);
 }

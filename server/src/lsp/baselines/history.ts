@@ -37,6 +37,8 @@ export const historySchema = z.object({
   steps: z.array(stepSchema),
   /** The steps after this many have been undone, and may be redone. */
   done: z.int().nonnegative(),
+  /** The texts on either side of the last Revert, each with its `done`, so that undo and redo can cross it. */
+  reverted: z.array(z.object({ snapshot: snapshotSchema, done: z.int() })).optional(),
 });
 export type History = z.infer<typeof historySchema>;
 
@@ -55,12 +57,14 @@ export function baselineOf({ first, chosen, steps, done }: History): Baseline | 
 export function retrace(history: History, isNow: IsNow): boolean {
   const { steps } = history;
   const redone = steps.findLastIndex(({ after }) => isNow(after)) + 1;
-  const done = redone > 0 ? redone : steps.findIndex(({ before }) => isNow(before));
+  const crossed = history.reverted?.find(({ snapshot }) => isNow(snapshot))?.done;
+  const done = redone > 0 ? redone : (crossed ?? steps.findIndex(({ before }) => isNow(before)));
   if (done >= 0) history.done = done;
   return done >= 0;
 }
 
 export function record(history: History, step: Step): void {
+  history.reverted = history.reverted?.filter(({ done }) => done <= history.done);
   history.steps = [...history.steps.slice(0, history.done), step];
   history.done = history.steps.length;
 }

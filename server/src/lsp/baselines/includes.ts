@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { SourceFile } from '../../engine/languages/source-file';
-import { applyEdits, type TextEdit } from '../../engine/syntax/edits';
+import { applyEdits, type Span, type TextEdit } from '../../engine/syntax/edits';
 
 /** A line that one of our insertions needed outside its function: an `#include`. */
 export const includeSchema = z.object({
@@ -12,39 +12,35 @@ export const includeSchema = z.object({
 export type Include = z.infer<typeof includeSchema>;
 
 export function includeOf(before: SourceFile, text: string): Include {
-  return { text, uses: usesIn(before.text, before.language.rules.namesBroughtBy?.(text) ?? []) };
+  return { text, uses: before.language.rules.usesOf?.(text, before.text) ?? {} };
 }
 
 export function isIn({ text }: SourceFile, include: Include): boolean {
-  return text.includes(include.text.trim());
+  return linesLike(text, include).length > 0;
 }
 
 /** Deletes each of our includes that the file has no need of once the edits are made. */
-export function spareIncludes({ text }: SourceFile, includes: Include[], edits: TextEdit[]): TextEdit[] {
+export function spareIncludes({ text, language }: SourceFile, includes: Include[], edits: TextEdit[]): TextEdit[] {
   const deletions = includes.flatMap((include) => {
-    const deletion = deletionOf(text, include);
-    return deletion ? [{ include, deletion }] : [];
+    // With two, there is no telling which is ours.
+    const [line, ...others] = linesLike(text, include);
+    return line && others.length === 0 ? [{ include, deletion: { ...line, text: '' } }] : [];
   });
   if (deletions.length === 0) return [];
   const without = applyEdits(text, [...edits, ...deletions.map(({ deletion }) => deletion)]);
-  const isSpare = ({ uses }: Include): boolean =>
-    Object.entries(usesIn(without, Object.keys(uses))).every(([name, count]) => count <= uses[name]!);
+  const isSpare = ({ text: line, uses }: Include): boolean =>
+    Object.entries(language.rules.usesOf?.(line, without) ?? {}).every(([name, count]) => count <= (uses[name] ?? 0));
   return deletions.filter(({ include }) => isSpare(include)).map(({ deletion }) => deletion);
 }
 
-/** Undefined if the user has changed the line, or has one like it. */
-function deletionOf(text: string, include: Include): TextEdit | undefined {
+/** The lines that hold just what we wrote, each with its line end. */
+function linesLike(text: string, include: Include): Span[] {
   const line = include.text.trim();
-  const start = text.indexOf(line);
-  const end = start + line.length;
-  if (start < 0 || text.includes(line, end)) return undefined;
-  const above = /(?:\r\n?|\n|^\uFEFF?)$/.exec(text.slice(Math.max(0, start - 2), start))?.[0];
-  const below = /^(?:\r\n?|\n)/.exec(text.slice(end, end + 2))?.[0];
-  return above === undefined || below === undefined ? undefined : { start, end: end + below.length, text: '' };
-}
-
-function usesIn(text: string, names: string[]): Record<string, number> {
-  const uses = new Map(names.map((name) => [name, 0]));
-  for (const [word] of text.matchAll(/\w+/g)) if (uses.has(word)) uses.set(word, uses.get(word)! + 1);
-  return Object.fromEntries(uses);
+  const found: Span[] = [];
+  for (let start = text.indexOf(line); start >= 0; start = text.indexOf(line, start + 1)) {
+    const end = start + line.length;
+    const lineEnd = /^(?:\r\n?|\n)/.exec(text.slice(end, end + 2))?.[0];
+    if (lineEnd && /^[\r\n\uFEFF]?$/.test(text[start - 1] ?? '')) found.push({ start, end: end + lineEnd.length });
+  }
+  return found;
 }

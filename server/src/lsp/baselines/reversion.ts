@@ -1,12 +1,13 @@
 import { unlessRefused } from '../../engine/errors';
 import type { SourceFunction, Variable } from '../../engine/languages/language';
 import type { SourceFile } from '../../engine/languages/source-file';
-import { contains, lineDifferenceOf, type Refusal, refuse, type TextEdit } from '../../engine/syntax/edits';
+import { applyEdits, contains, lineDifferenceOf, type Refusal, refuse, type TextEdit } from '../../engine/syntax/edits';
+import { indentationAt } from '../../engine/syntax/lines';
 import type { Baselines } from './baselines';
 import { parenthesesAfter, squeezed } from './head';
 import type { Baseline, Step } from './history';
 import { spareIncludes } from './includes';
-import { fitted, fittedText, type Snapshot } from './snapshot';
+import { fitted, fittedText, type Snapshot, snapshotOf } from './snapshot';
 import { clashOf, takeBack } from './take-back';
 
 export interface Reversion {
@@ -16,8 +17,8 @@ export interface Reversion {
   edits: TextEdit[];
   /** The edits take back only what Misnomer did. Otherwise they need the user's consent. */
   allOurs: boolean;
-  /** Call it once the edits have been made. */
-  made: () => void;
+  /** Call it before the edits are made. */
+  announce: () => void;
 }
 
 /**
@@ -46,12 +47,20 @@ export function reversionOf(baselines: Baselines, file: SourceFile, fn: SourceFu
   const isExact = whole.length === 0 || leadFrom(baseline, steps, file, fn);
   const clash = isExact ? clashOf(file, fn, steps) : undefined;
   if (clash) return refuse(`${fn.name} can't get its old names back. ${clash}`);
-  const ours = isExact ? undefined : takeBack(file, fn, steps);
+  // In a function that has been indented, the lines of a string are safest left where they are.
+  const isInPlace = isExact && baseline.snapshot.indentation === indentationAt(file.text, fn.nameSpan.start);
+  const ours = isInPlace || whole.length === 0 ? undefined : takeBack(file, fn, steps);
   const own = ours ?? [...whole, ...(whole.length > 0 ? commentEdits(file, fn, baseline.text) : [])];
   const edits = [...own, ...(history.steps.length > 0 ? spareIncludes(file, baselines.includes, own) : [])];
   if (edits.length === 0) return refuse(`${fn.name} is the same as its baseline.`);
-  const made = (): void => void (ours && (history.done = baseline.steps));
-  return { ok: true, fn, edits, allOurs: isExact || ours !== undefined, made };
+  const now = { ...snapshotOf(file, fn), lead: undefined };
+  const then = { ...now, rest: applyEdits(file.text, own, { start: fn.nameSpan.end, end: fn.end }) };
+  const sides = [
+    { snapshot: now, done: history.done },
+    { snapshot: then, done: Math.min(history.done, baseline.steps) },
+  ];
+  const announce = (): void => void (history.reverted = structuredClone(sides));
+  return { ok: true, fn, edits, allOurs: isExact || ours !== undefined, announce };
 }
 
 /** Whether a function was part of this text when the file was opened. */

@@ -57,7 +57,9 @@ export class BaselineStore implements Disposable {
 
   private write(): void {
     for (const document of this.unwritten) {
-      const stored = { formatVersion: 1, digest: digestOf(document.text.getText()), ...document.baselines.save() };
+      const saved = document.baselines.save();
+      if (saved.functions.length === 0) continue;
+      const stored = { formatVersion: 1, digest: digestOf(document.text.getText()), ...saved };
       quietly(() => {
         mkdirSync(this.folder, { recursive: true });
         writeFileSync(this.fileOf(document), JSON.stringify(stored), { mode: 0o600 });

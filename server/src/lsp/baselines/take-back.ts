@@ -56,11 +56,15 @@ export function takeBack(file: SourceFile, fn: SourceFunction, steps: Step[]): T
     // A mention that the user has added is theirs, and is not rewritten unasked.
     return draft?.ok && ownEdits(fn, draft.edits).length <= mentions ? draft.edits : undefined;
   });
-  const deletions = parts.flatMap(({ inserted }) => inserted).map((statement) => deletionOf(file, fn, statement));
+  const statements = parts.flatMap(({ inserted }) => inserted);
+  // Of two alike, there is no telling which is which.
+  if (new Set(statements).size < statements.length) return undefined;
+  const deletions = statements.map((statement) => deletionOf(file, fn, statement));
   const distinct = new Set(names.map(({ from }) => from)).size === names.length;
   if (!distinct || !renames.every((it) => it !== undefined) || !deletions.every((it) => it !== undefined))
     return undefined;
-  return confirmBindings(file, renames.flat()).ok ? [...renames.flat(), ...deletions] : undefined;
+  const meet = renames.flat().some((edit) => deletions.some((deletion) => contains(deletion, edit)));
+  return !meet && confirmBindings(file, renames.flat()).ok ? [...renames.flat(), ...deletions] : undefined;
 }
 
 /** Undefined unless just one variable has the name. */

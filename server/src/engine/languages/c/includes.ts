@@ -4,6 +4,7 @@ import type { Outline, PlacedDirective } from './outline';
 import { encloses } from './preprocessor/directives';
 import type { FileFacts } from './preprocessor/file-facts';
 import { HEADERS_TO_BRING } from './standard-names';
+import { tokenize } from './tokens';
 
 /** Macros that must be defined before the first standard header (POSIX 2.2.1), or before <assert.h>. */
 const FEATURE_MACRO = /^(?:_\w+_SOURCE\w*|_\w+_BITS|__STDC_WANT\w+|_REENTRANT|_CRT_\w+|NDEBUG)$/;
@@ -50,4 +51,15 @@ export function includeFor(name: string, text: string, outline: Outline, facts: 
   rest.test(text);
   const start = rest.lastIndex;
   return { ok: true, edits: [{ start, end: start, text: lineEndAt(text, start) + line }] };
+}
+
+/** Words in a directive count, since a macro may use them; those in comments and strings don't. */
+export function usesOf(line: string, text: string): Record<string, number> {
+  const brought = HEADERS_TO_BRING.find(({ header }) => line.includes(`<${header}>`))?.takes;
+  const uses: Record<string, number> = {};
+  for (const { kind, text: token } of tokenize(text)) {
+    const words = kind === 'word' ? [token] : kind === 'directive' ? (token.match(/\w+/g) ?? []) : [];
+    for (const word of words) if (brought?.has(word)) uses[word] = (uses[word] ?? 0) + 1;
+  }
+  return uses;
 }
