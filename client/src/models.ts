@@ -26,7 +26,7 @@ export async function pickModel(client: LanguageClient, given?: unknown): Promis
     ...(hasOwn ? [{ label: '$(trash) Remove a model…', run: () => removeModel(client) }] : []),
   ];
   const title = `Misnomer: pick a model for ${LANGUAGES.find(({ id }) => id === choice.language)!.label}`;
-  await (await vscode.window.showQuickPick(items, { title }))?.run?.();
+  await (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.run?.();
 }
 
 /** Nothing is saved unless the folder's model loads. */
@@ -57,7 +57,10 @@ export async function removeModel(client: LanguageClient): Promise<void> {
       : { id: model.id, label: inert(model.name), description: inert(model.id) },
   );
   if (items.length === 0) return void vscode.window.showInformationMessage('You have added no model.');
-  const picked = await vscode.window.showQuickPick(items, { title: 'Misnomer: remove a model (its files stay)' });
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Misnomer: remove a model (its files stay)',
+    matchOnDescription: true,
+  });
   if (!picked) return;
   const keys = MODEL_SETTINGS.flatMap((group) => LANGUAGES.map(({ id }) => `${group}.${id}`));
   for (const key of [...keys, 'modelFolders']) await removeFromSetting(key, picked.id);

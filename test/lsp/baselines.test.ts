@@ -403,3 +403,49 @@ test('a snippet in an empty file is no baseline, and a change of other scripts o
   const same = expect.stringMatching(/same as its baseline/);
   expect(server.messages).toEqual([expect.stringMatching(/has no baseline/), same, same]);
 });
+
+test.each([
+  ['reordered', (name: string) => [`int[] ${name}, int from`, `int from, int[] ${name}`]],
+  ['added to', () => ['int from)', 'int from, int to)']],
+])('@param goes back with parameters that were %s since', async (_, change) => {
+  const text =
+    'class A {\n  /** @param values all\n   * @param from start */\n  int at(int[] values, int from) {\n    return values[from];\n  }\n}\n';
+  const { server, document } = await opened('A.java', { text });
+  const name = /to (\w+) →/.exec((await document.take('values,', /Rename values to \w+ →/)).title)![1];
+  const [old, changed] = change(name);
+  document.replace(old, changed);
+  document.type('return', `use(${name}); `);
+  server.user.agrees = true;
+  await document.run('revertToBaseline', 'at(');
+  expect([document.text(), server.questions.length]).toEqual([text, 1]);
+});
+
+test('a declaration of ours that a macro names is not deleted unasked', async () => {
+  const { server, document } = await opened('checksum.c', { settings: { triggers: { statements: ['int zoom;'] } } });
+  await document.take('free(buf)', /int zoom/);
+  document.paste('    return len', '#define Z zoom\n    Z = 1;\n');
+  await document.run('revertToBaseline', 'read_header');
+  expect([server.applied, server.questions.length]).toEqual([[], 1]);
+});
+
+test('a renamed self, and one statement inserted twice, are taken back around a comment', async () => {
+  const text = 'class A:\n    def size(self):\n        print(1)\n        return len(self.items)\n';
+  const { server, document } = await opened('a.py', { text, settings: { triggers: { statements: ['assert 15>=0'] } } });
+  await document.take('self)', /Rename self/);
+  for (const place of ['print(1)', 'return len']) await document.take(place, /assert/);
+  document.replace('print(1)', 'print(1)  # mine');
+  await document.run('revertToBaseline', 'size');
+  expect([document.text(), server.questions]).toEqual([text.replace('print(1)', 'print(1)  # mine'), []]);
+});
+
+test('our edit can be taken back after it has been stashed and popped', async () => {
+  const { server, document, file, original } = await opened('inventory.py');
+  await document.take('count = 0', /Rename/);
+  for (const text of [original, document.text()]) {
+    await document.hints();
+    writeFileSync(file, text);
+    document.replace(document.text(), text);
+  }
+  await document.run('revertToBaseline', 'count_items');
+  expect([document.text(), server.questions]).toEqual([original, []]);
+});

@@ -43,7 +43,9 @@ async function consents(
 
   const [drop, keep] = [{ title: 'Revert and Drop Them' }, { title: 'Cancel' }];
   if (extension) await connection.sendNotification(PreviewNotification, { ...preview, text: applyEdits(text, edits) });
-  const chosen = await connection.window.showWarningMessage(inert(message), drop, keep).catch(() => undefined);
+  // VS Code hides a warning after a few seconds, which would leave the diff without its question. An error stays.
+  const ask = extension ? 'showErrorMessage' : 'showWarningMessage';
+  const chosen = await connection.window[ask](inert(message), drop, keep).catch(() => undefined);
   if (extension) await connection.sendNotification(PreviewNotification, preview);
   return chosen?.title === drop.title;
 }

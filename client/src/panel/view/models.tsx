@@ -94,7 +94,7 @@ function Picker(props: {
       >
         {options.map(({ id, name }) => (
           <option key={id} value={id}>
-            {name}
+            {id !== name && options.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name}
           </option>
         ))}
       </select>

@@ -5,7 +5,7 @@ import type { SourceFile } from '../../engine/languages/source-file';
 import { contains, offsetMapper, type TextEdit } from '../../engine/syntax/edits';
 import { type Baseline, baselineOf, type History, historySchema, record, retrace } from './history';
 import { type Include, includeOf, includeSchema, isIn } from './includes';
-import { fittedText, snapshotOf } from './snapshot';
+import { fittedText, type Snapshot, snapshotOf } from './snapshot';
 import { partsOf } from './take-back';
 import { isLost, resemble, type Trail, Trails } from './trails';
 
@@ -139,6 +139,9 @@ export class Baselines {
       const isShared =
         known && changed && contains(changed, fn) && this.histories.get(known)!.steps.some(({ shared }) => shared);
       if (known && texts.get(known) === after.textOf(fn) && !isShared) continue;
+      // A text that one of our steps knows, such as after `git stash` or `git stash pop`, is an undo or a redo.
+      const isNow = (snapshot: Snapshot): boolean => fittedText(snapshot, after, fn) === after.textOf(fn);
+      if (known && !isShared && retrace(this.histories.get(known)!, isNow)) continue;
       if (!changed || !contains(changed, fn)) changed = fn;
       const trail = this.trailOf(after, fn);
       const history = this.histories.get(trail)!;

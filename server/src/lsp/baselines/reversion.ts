@@ -8,7 +8,7 @@ import { parenthesesAfter, squeezed } from './head';
 import type { Baseline, Step } from './history';
 import { spareIncludes } from './includes';
 import { fitted, fittedText, type Snapshot, snapshotOf } from './snapshot';
-import { clashOf, takeBack } from './take-back';
+import { clashOf, netRenames, takeBack } from './take-back';
 
 export interface Reversion {
   ok: true;
@@ -50,7 +50,7 @@ export function reversionOf(baselines: Baselines, file: SourceFile, fn: SourceFu
   // In a function that has been indented, the lines of a string are safest left where they are.
   const isInPlace = isExact && baseline.snapshot.indentation === indentationAt(file.text, fn.nameSpan.start);
   const ours = isInPlace || whole.length === 0 ? undefined : takeBack(file, fn, steps);
-  const own = ours ?? [...whole, ...(whole.length > 0 ? commentEdits(file, fn, baseline.text) : [])];
+  const own = ours ?? [...whole, ...(whole.length > 0 ? commentEdits(file, fn, baseline.text, steps) : [])];
   const edits = [...own, ...(history.steps.length > 0 ? spareIncludes(file, baselines.includes, own) : [])];
   if (edits.length === 0) return refuse(`${fn.name} is the same as its baseline.`);
   const now = { ...snapshotOf(file, fn), lead: undefined };
@@ -99,17 +99,20 @@ function restoring(file: SourceFile, fn: SourceFunction, snapshot: Snapshot): Te
 }
 
 /** Gives the parameters in the doc comment the names that they have in the baseline. */
-function commentEdits(file: SourceFile, fn: SourceFunction, baseline: string): TextEdit[] {
+function commentEdits(file: SourceFile, fn: SourceFunction, baseline: string, steps: Step[]): TextEdit[] {
   const now = parametersOf(file, fn);
   if (now.every(({ documentation }) => !documentation?.length)) return [];
   using old = file.language.open(baseline);
   const [first] = old.analysis.functions();
   const names = (first && unlessRefused(() => parametersOf(old, first)))?.map(({ name }) => name) ?? [];
-  // Parameters that were added, dropped or reordered have not been renamed.
-  if (names.length !== now.length || now.every(({ name }) => names.includes(name))) return [];
-  return now.flatMap(({ name, documentation = [] }, at) =>
-    name === names[at] ? [] : documentation.map(({ start, end }) => ({ start, end, text: names[at]! })),
-  );
+  const ours = new Map(netRenames(steps).map(({ from, to }) => [to, from]));
+  const known = now.map(({ name }) => ours.get(name) ?? name);
+  return now.flatMap(({ name, documentation = [] }, at) => {
+    // The user renamed one that has a new name in the place of a name that is gone.
+    const isTheirs = names.length === now.length && !names.includes(known[at]!) && !known.includes(names[at]!);
+    const text = isTheirs ? names[at]! : known[at]!;
+    return text === name ? [] : documentation.map(({ start, end }) => ({ start, end, text }));
+  });
 }
 
 function parametersOf(file: SourceFile, fn: SourceFunction): Variable[] {
