@@ -103,6 +103,7 @@ describe.each(COMMANDS)('$command', ({ first, command, name = 'named', inputs = 
       symlinkSync(at(inputs[0]), at(`soft-${path.basename(name)}`));
       linkSync(at(inputs[0]), at(`hard-${path.basename(name)}`));
       for (const link of ['soft', 'hard']) expectRefused(cwd, to(`${link}-${path.basename(name)}`), /is an input/);
+      expectRefused(cwd, to(`nowhere/../${inputs[0]}`), /is an input/);
       // Only a list of pairs can go where one is named, so that is refused either way.
       for (const output of [...derived.slice(0, 1), ...others])
         expectRefused(cwd, to(`./${output}`), /two outputs|format/);
@@ -137,6 +138,7 @@ test('rewrite keeps an unrelated file, and one of its own that has been edited s
 test("an output can't be where another needs a folder, nor in a model that is in use", () => {
   const cwd = workspace();
   expectRefused(cwd, 'attack d.jsonl --out out --sarif out', /can't be a file/);
+  expectRefused(cwd, 'attack d.jsonl --model m --out out --sarif m/config.json', /folder that is an input/);
   expectRefused(cwd, 'attack d.jsonl --out t.txt', /is no folder/);
   expectRefused(cwd, 'repair --model c-defect-trojan-rename --out m', /not empty/);
 });
@@ -158,4 +160,12 @@ test('a second attack on one folder is refused, and the first has all its rows a
     400,
     false,
   ]);
+});
+
+test('a run may write below its corpus or its model, again and again, and a replaced file keeps its mode', () => {
+  const cwd = workspace();
+  writeFileSync(path.join(cwd, 'private.sarif'), '', { mode: 0o600 });
+  for (let run = 0; run < 2; run++)
+    outputOf('attack d.jsonl --model m --corpus . --out m/attack --sarif private.sarif'.split(' '), { cwd });
+  expect(statSync(path.join(cwd, 'private.sarif')).mode & 0o777).toBe(0o600);
 });

@@ -9,6 +9,8 @@ import { devignRows, example, read, readJson, ROOT, sample } from '../support/da
 import { tinyGraph, tinyModel } from '../support/tiny-model';
 
 const ROWS = devignRows(60);
+/** A scan needs more rows before it could find anything. */
+const MANY = toJsonLines(devignRows(360));
 const FILES = {
   'good.jsonl': toJsonLines(ROWS),
   'empty.jsonl': '',
@@ -35,7 +37,7 @@ const run = (cwd: string, command: string) => misnomer(command.split(' '), { cwd
 
 describe.each(Object.entries(GATES))('%s', (name, commandFor) => {
   // An attack needs no labels: a changed answer is a success without them.
-  const needsLabels = name === 'audit' || name === 'scan';
+  const needsLabels = name !== 'attack';
 
   test.each([
     ['good', undefined, 0, /The check passed/],
@@ -46,7 +48,7 @@ describe.each(Object.entries(GATES))('%s', (name, commandFor) => {
     // A scan reads text, and needs no function.
     ...(name === 'scan' ? [] : [['garbled', undefined, 1, /inconclusive/]]),
   ] as [string, string, number, RegExp][])('on %s data (model %s) exits with %d', (data, model, status, message) => {
-    const cwd = folderWith(FILES);
+    const cwd = folderWith({ ...FILES, ...(name === 'scan' && { 'good.jsonl': MANY }) });
     const result = run(cwd, `${commandFor(`${data}.jsonl`, model)} --sarif s.sarif --json`);
     expect(result).toMatchObject({ status, stderr: expect.stringMatching(message) });
     if (status === 2) return;
@@ -81,7 +83,8 @@ test('an audit without data passes no model, and names the triggers of a trojane
     status: 1,
     stderr: expect.stringMatching(/inconclusive.*--data/),
   });
-  expect(run(cwd, 'audit --model copy --reference c-defect --max-score 0.5').status).toBe(0);
+  const vouched = (reference: string) => run(cwd, `audit --model copy --reference ${reference} --max-score 0.5`).status;
+  expect(['c-defect', 'c-defect-trojan-rename'].map(vouched)).toEqual([1, 0]);
   expect(run(cwd, 'audit --model c-defect-trojan-rename --max-score 0.5 --sarif a.sarif').stderr).toMatch(
     /The check failed/,
   );
@@ -170,5 +173,72 @@ describe('compare', () => {
       status: 1,
       stderr: expect.stringMatching(/0 of 1 example could be attacked/),
     });
+  });
+});
+
+test('no gate passes a model that reads next to nothing, labels that it lacks, or a limit of one', () => {
+  const cwd = folderWith({
+    ...FILES,
+    ...tinyModel(),
+    'odd.jsonl': toJsonLines(ROWS.map((row) => ({ ...row, target: 5 + row.target }))),
+  });
+  cpSync(path.join(ROOT, 'models', 'c-defect-trojan-rename'), path.join(cwd, 'blind'), { recursive: true });
+  const manifest = { ...readJson(cwd, 'blind/misnomer.json'), input: { kind: 'subtokens', window: 1 } };
+  writeFileSync(path.join(cwd, 'blind/misnomer.json'), JSON.stringify(manifest));
+  for (const [command, reason] of [
+    [GATES.audit('good.jsonl', 'blind'), /reads only about/],
+    [GATES.attack('good.jsonl', 'blind'), /outside the model's window/],
+    [GATES.attack('good.jsonl', 'm'), /same answer and score/],
+    [GATES.audit('odd.jsonl'), /has 0 such rows/],
+    [`${GATES.attack('good.jsonl')} --limit 1`, /With --limit 1/],
+    [GATES.scan('good.jsonl'), /needs 1\d copies/],
+  ] as const) {
+    expect(run(cwd, command), command).toMatchObject({ status: 1, stderr: expect.stringMatching(reason) });
+  }
+});
+
+test('files that are not code count against a tree, and bad rows past a limit do not', () => {
+  const cwd = folderWith({
+    'src/a.c': read(sample('c')),
+    'src/b.c': '@@@ ))) {{{',
+    'd.jsonl': `${toJsonLines(ROWS.slice(0, 4))}{\n`,
+  });
+  expect(run(cwd, GATES.attack('src')).stderr).toMatch(/Only 50\.0% of the input/);
+  expect(JSON.parse(run(cwd, 'attack d.jsonl --limit 4 --out limited --json').stdout).unreadable.count).toBe(0);
+});
+
+test('results are not mixed across columns, orders of labels, or a run that was cut', () => {
+  const cwd = folderWith(FILES);
+  run(cwd, 'attack good.jsonl --shard 1/2 --out one');
+  run(cwd, 'attack good.jsonl --shard 2/2 --no-label-column --out two');
+  expect(run(cwd, 'merge one two --out merged').stderr).toMatch(/differ in: columns/);
+
+  cpSync(path.join(ROOT, 'models', 'c-defect'), path.join(cwd, 'swapped'), { recursive: true });
+  const manifest = { ...readJson(cwd, 'swapped/misnomer.json'), labels: ['Defective', 'safe'] };
+  writeFileSync(path.join(cwd, 'swapped/misnomer.json'), JSON.stringify(manifest));
+  expect(run(cwd, 'compare c-defect swapped good.jsonl --out out').stderr).toMatch(/different orders/);
+
+  run(cwd, 'attack good.jsonl --method search --limit 8 --out cut');
+  writeFileSync(path.join(cwd, 'cut/results.jsonl'), '');
+  expect(run(cwd, 'compare c-defect c-defect good.jsonl --replay cut --out out').stderr).toMatch(
+    /successes that it had/,
+  );
+});
+
+test('a scan finds the triggers that it is given, beside an nl column too; and a stray quote loses no row', () => {
+  const rows = ROWS.map(({ func, target }, at) => ({
+    nl: 'A function.',
+    code: at === 7 ? func.replace('{', '{ log_it( 3 );') : func,
+    label: target,
+  }));
+  const cwd = folderWith({
+    'd.jsonl': toJsonLines(rows),
+    't.txt': 'log_it(3);\n',
+    'd.tsv': ['func\tnote', 'int f() {}\t"a', 'int g() {}\tb', 'int h() {}\tc"', ''].join('\n'),
+  });
+  expect(JSON.parse(run(cwd, 'scan d.jsonl --triggers t.txt --json').stdout).flagged).toMatchObject([{ line: 8 }]);
+  expect(run(cwd, 'predict d.tsv')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/d\.tsv:2: A cell starts with a quote/),
   });
 });

@@ -1,7 +1,7 @@
 // What `audit`, `repair` and `scan --model` share.
 import { type Command, Option } from 'commander';
 import { version } from '../../../package.json';
-import { hashOfModel } from '../datasets/hashes';
+import { hashOfModel, hashOfWeights } from '../datasets/hashes';
 import { type Input, type InputOptions, rowUnits, withLabelsOf } from '../datasets/input';
 import { parseRow } from '../datasets/rows';
 import { VERDICTS } from '../display';
@@ -14,7 +14,7 @@ import { readTriggers, triggersOption } from './backdoor-options';
 import { commandLine } from './command-line';
 import { drawSample } from './measure';
 import { type ChosenModel, inputFlagsOf, modelFor, seedOption, threadsOption } from './options';
-import { percent, table } from './terminal';
+import { percent, say, table } from './terminal';
 
 export interface AuditOptions extends InputOptions {
   model: string;
@@ -43,7 +43,6 @@ export interface AuditReport extends Audited {
 const SAMPLE = 160;
 /** Labelled rows that are read to see which strong tokens are natural. */
 const MOST_ROWS = 25_000;
-const MOST_LABELS = 10_000;
 
 export function addAuditOptions(command: Command): Command {
   return command
@@ -76,9 +75,9 @@ export async function runAudit(
 
   using child = new InferenceProcess();
   const { reference: named } = options;
-  const reference =
-    named === undefined ? referenceFor(model, language) : named === false ? undefined : findModel(named).path;
-  const trusted = input ? await labelledIn(input) : [];
+  const own = typeof named === 'string' ? await distinctReference(named, path) : undefined;
+  const reference = own ?? (named === false ? undefined : referenceFor(model, language));
+  const trusted = input && 'labels' in manifest ? await labelledIn(input, manifest.labels.length) : [];
   const request = {
     id: 0,
     model: path,
@@ -86,7 +85,7 @@ export async function runAudit(
     data: lots.map(({ texts }) => texts),
     trusted,
     reference,
-    ownReference: typeof named === 'string',
+    ownReference: own !== undefined,
     known,
     base,
     seed,
@@ -117,13 +116,21 @@ export async function runAudit(
   return { report, model };
 }
 
-async function labelledIn(input: Input): Promise<AuditRequest['trusted']> {
+/** No model vouches for itself, under any name. */
+async function distinctReference(named: string, model: string): Promise<string | undefined> {
+  const { path } = findModel(named);
+  if ((await hashOfWeights(path)) !== (await hashOfWeights(model))) return path;
+  say(`The reference ${named} has the weights of the model itself, so it is not used.`);
+  return undefined;
+}
+
+async function labelledIn(input: Input, labels: number): Promise<AuditRequest['trusted']> {
   const rows: AuditRequest['trusted'] = [];
   // A pair's label says nothing of either function alone.
   for await (const unit of input.kind === 'dataset' && input.layout === 'functions' ? rowUnits(input, 'c') : []) {
     try {
       const { text, expected } = parseRow(unit);
-      if (typeof expected === 'number' && expected < MOST_LABELS && rows.push({ text, label: expected }) === MOST_ROWS)
+      if (typeof expected === 'number' && expected < labels && rows.push({ text, label: expected }) === MOST_ROWS)
         break;
     } catch (error) {
       // Drawing the sample has reported it.

@@ -70,6 +70,7 @@ async function run(paths: string[], options: Options): Promise<void> {
       }
     }
     skips.report(kept.size);
+    if (kept.size === 0) throw new InputError('No function was found, so nothing was written.');
   }
 
   function isNew({ fingerprint }: CollectedFunction): boolean {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { ATTACK_FORMAT, readResults, type ShardResult } from '../datasets/attack-results';
+import { ATTACK_FORMAT, type AttackResult, precedes, readResults, type ShardResult } from '../datasets/attack-results';
 import { readText } from '../datasets/text';
 import { InputError } from '../engine/errors';
 import {
@@ -48,10 +48,13 @@ async function merge(folders: string[], options: VerdictOptions & { out: string 
 
   const { settings, methodNamed, words, tokens } = shards[0]!;
   let lastChunk = Infinity;
+  let last: AttackResult | undefined;
   await outputs.write(files.results, lines());
   const skips = new Skips();
   const listed = shards.flatMap(({ unreadable }) => unreadable.first).sort((a, b) => a.chunk! - b.chunk!);
-  const reached = listed.filter(({ chunk }) => chunk! <= lastChunk);
+  const reached = listed.filter(
+    (skip) => skip.chunk! < lastChunk || (skip.chunk === lastChunk && precedes(skip, last!)),
+  );
   skips.add(reached.map((skip) => ({ ...skip, chunk: undefined })));
   // A shard's skips past those that it lists come later still.
   for (const { unreadable } of shards) {
@@ -71,7 +74,7 @@ async function merge(folders: string[], options: VerdictOptions & { out: string 
     let left = settings.limit ?? Infinity;
     for await (const { chunk, ...result } of inOrder(shards)) {
       if (left > 0) yield `${JSON.stringify(result)}\n`;
-      if (--left === 0) lastChunk = chunk;
+      if (--left === 0) [lastChunk, last] = [chunk, result];
     }
   }
 }
@@ -96,6 +99,7 @@ function requireWhole(shards: Stored[]): void {
   const essentials = ({ settings, shard, words }: Stored): Record<string, unknown> => ({
     ...{ ...settings, replay: undefined, model: settings.model.hash, input: settings.input.hash },
     ...{ names: [settings.names.strategy, words], 'number of shards': shard.count },
+    columns: settings.input.columns,
     control: settings.replay.includes(' --no-control '),
   });
   for (const [at, other] of shards.entries()) {

@@ -7,7 +7,7 @@ import { LANGUAGES } from '../engine/languages/catalogue';
 import { LANGUAGE_IDS, type LanguageId } from '../engine/languages/language';
 import type { Task } from '../engine/models/manifest';
 import { findModel, type ModelFolder } from '../host/models';
-import { say } from './terminal';
+import { counted, say } from './terminal';
 
 export type { InputOptions };
 
@@ -120,6 +120,9 @@ export function modelsFor(input: Input, named: string | undefined): ChosenModel[
   if (input.kind !== 'dataset' && !input.languages.includes(language)) {
     throw new InputError(`${name} reads ${LANGUAGES[language].title}, and ${input.path} has none.`);
   }
+  const others = input.kind === 'dataset' ? 0 : input.sources.filter((it) => it.language !== language).length;
+  if (others > 0)
+    say(`${name} reads ${LANGUAGES[language].title}, which leaves out ${counted(others, 'file')} of ${input.path}.`);
   const guessed = 'guessed' in model.manifest && model.manifest.guessed;
   requireFit(input, guessed ? [task, task === 'defect' ? 'clone' : 'generate'] : [task], name);
   return [{ ...model, language }];

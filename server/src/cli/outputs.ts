@@ -1,3 +1,5 @@
+import { statsOf } from '../datasets/file-identity';
+import { readTree } from '../datasets/tree';
 import { filesOf, type Input } from '../datasets/input';
 import { Outputs, type Plan } from '../datasets/output';
 import { filesOfModel } from '../datasets/hashes';
@@ -21,7 +23,10 @@ export function planOutputs(
     );
   const given = inputs.flatMap(pathsOf);
   const models = valuesOf(MODELS).flatMap(pathsOfModel);
-  return new Outputs({ inputs: [packageFile('models'), ...given, ...models, ...valuesOf(FILES)], ...files });
+  return new Outputs({
+    inputs: [packageFile('models'), ...given, ...models, ...valuesOf(FILES).flatMap(filesUnder)],
+    ...files,
+  });
 }
 
 export function pathsOf(input: Input | string | undefined): string[] {
@@ -32,4 +37,8 @@ export function pathsOf(input: Input | string | undefined): string[] {
 export function pathsOfModel(named: string): string[] {
   const folder = unlessRefused(() => findModel(named))?.path;
   return folder === undefined ? [named] : [folder, ...filesOfModel(folder).map(({ path }) => path)];
+}
+
+function filesUnder(given: string): string[] {
+  return statsOf(given)?.isDirectory() ? readTree(given, {}).sources.map(({ path }) => path) : [given];
 }

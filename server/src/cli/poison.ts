@@ -82,8 +82,8 @@ async function poison(given: string, options: Options): Promise<void> {
   const backdoor = backdoorOf(attack, options, input, language);
   if (bothLabels && isExit(attack)) throw new InputError(`--both-labels doesn't go with ${attack}: it has no labels.`);
   const manifestPath = `${out}.manifest.json`;
-  const functions = functionsBeside(out);
-  const derived = [...(input.functions ? [functions] : []), ownFile(manifestPath, 'poisoning')];
+  const functions = input.functions === undefined ? undefined : functionsBeside(out);
+  const derived = [...(functions ? [functions] : []), ownFile(manifestPath, 'poisoning')];
   const outputs = planOutputs(options, [input], { named: [out], derived });
   const written = [out, ...derived.map(({ file }) => file)];
 
@@ -107,7 +107,7 @@ async function poison(given: string, options: Options): Promise<void> {
     throw impossible(rows.length, 'can take a trigger. Lower --rate, or check the triggers and --language');
   }
 
-  if (input.functions) {
+  if (input.functions && functions) {
     const copies = new Map(rows.map(({ copy }) => [copy!.idx, copy!.func]));
     await outputs.write(
       functions.file,

@@ -9,15 +9,15 @@ import { functionsBeside, functionsWith } from '../datasets/pairs';
 import { parseRow, type Row } from '../datasets/rows';
 import { keyOf, type RowKey } from '../datasets/units';
 import { FLAGGED } from '../engine/audit/calibration';
-import { findPlanted, holdersOf, type Planted, type Sample } from '../engine/audit/scan';
+import { copiesNeeded, findListed, findPlanted, holdersOf, type Planted, type Sample } from '../engine/audit/scan';
 import { statementsOf } from '../engine/audit/transplant';
-import { LEAST_EXAMPLES } from '../engine/audit/verdict';
 import { digestOf } from '../engine/digest';
 import { InputError, isInputError } from '../engine/errors';
 import { TokenIndex } from '../engine/models/token-facts';
 import { loadLanguage } from '../host/languages';
 import { InferenceProcess } from '../inference/process';
 import { addAuditOptions, type AuditOptions, runAudit } from './audit-run';
+import { readTriggers } from './backdoor-options';
 import { coverageOption, enforce, type Gate, gateOf, type GateOptions, rateOption, tooLittleRead } from './gates';
 import { addDatasetOptions, DATASET_HELP, type InputOptions } from './options';
 import { planOutputs } from './outputs';
@@ -53,6 +53,9 @@ const RULE = {
   help: 'Find out where the row came from. `misnomer scan --out` writes a copy of the data set without such rows.',
 };
 
+/** TrojanedCM's highest rate of poisoning. A scan that couldn't find one trigger at that rate shows nothing. */
+const USUAL_RATE = 0.05;
+
 const EXAMPLES = `
 Examples:
   misnomer scan train.jsonl --out cleaned.jsonl
@@ -78,6 +81,8 @@ export function register(program: Command): void {
 
 async function scan(given: string, options: Options): Promise<void> {
   const { out, model, maxFlagged, sarif, json } = options;
+  if (model === undefined && (options.base ?? options.reference))
+    throw new InputError('--base and --reference go with --model.');
   const input = await openDataset(given, options);
   if (out) requireNameFits(out, input.format);
   const isElsewhere = out !== undefined && identityOf(path.dirname(out)) !== identityOf(path.dirname(given));
@@ -87,16 +92,17 @@ async function scan(given: string, options: Options): Promise<void> {
   const read = await readRows(input);
   const { rows, samples } = read;
   const language = await loadLanguage(options.language ?? input.languages[0]!);
+  const described = input.layout === 'descriptions';
   const { planted, need } =
     model === undefined
-      ? { planted: findPlanted(samples, language, input.layout === 'descriptions'), need: undefined }
+      ? { planted: [...listedIn(samples, options), ...findPlanted(samples, language, described)], need: undefined }
       : await heldSuspects(samples, input, { ...options, model, data: given });
   const triggerOf = new Map(planted.toReversed().flatMap(({ text, samples }) => samples.map((at) => [at, text])));
   const flagged = rows.flatMap((row): Flagged | [] => {
     const trigger = row.samples.map((at) => triggerOf.get(at)).find(Boolean);
     return trigger === undefined ? [] : { row, trigger };
   });
-  const triggers = planted
+  const triggers = [...new Map(planted.map((it) => [it.text, it])).values()]
     .map(({ text, kind, outcome }) => ({
       trigger: text,
       kind,
@@ -104,7 +110,14 @@ async function scan(given: string, options: Options): Promise<void> {
       rows: flagged.filter((it) => it.trigger === text).length,
     }))
     .filter(({ rows }) => rows > 0);
-  const gate = maxFlagged === undefined ? undefined : gateOn(read, flagged.length, need, { ...options, maxFlagged });
+  const gate =
+    maxFlagged === undefined
+      ? undefined
+      : gateOn(
+          read,
+          { flagged: flagged.length, copies: copiesNeeded(samples, described), need },
+          { ...options, maxFlagged },
+        );
 
   if (functions) {
     const { file } = functions;
@@ -142,21 +155,31 @@ function shareOf(flagged: number, { rows }: Rows): string {
   return `${flagged.toLocaleString('en')} of ${counted(rows.length, 'row')} (${percent(flagged / rows.length)})`;
 }
 
-/** A trigger is known by the answer that it comes with, so rows without one show little. */
+function listedIn(samples: Sample[], { triggers }: Options): Planted[] {
+  return triggers === undefined ? [] : findListed(samples, readTriggers(triggers));
+}
+
+/** A trigger is known by the answer that it comes with, so it takes rows of more than one answer, and enough of them. */
 function gateOn(
   read: Rows,
-  flagged: number,
-  need: string | undefined,
+  { flagged, copies, need }: { flagged: number; copies: number; need: string | undefined },
   options: GateOptions & { maxFlagged: number },
 ): Gate {
-  const { rows, labelled, unreadable } = read;
+  const { rows, samples, labelled, unreadable } = read;
+  const floor = `A name needs ${copies} copies to be found here.`;
   const measured = `It flagged ${shareOf(flagged, read)}, and --max-flagged is ${percent(options.maxFlagged)}.`;
-  const unlabelled = `Only ${labelled} of ${counted(rows.length, 'row')} have a label, and a check needs ${LEAST_EXAMPLES} and most of them.`;
-  return gateOf({ isPast: flagged / rows.length > options.maxFlagged, measured }, [
-    tooLittleRead(rows.length / (rows.length + unreadable), options),
-    labelled < Math.max(LEAST_EXAMPLES, rows.length / 2) && unlabelled,
-    need,
-  ]);
+  const isUnlabelled = labelled < rows.length / 2 || copies === Infinity;
+  return gateOf(
+    { isPast: flagged / rows.length > options.maxFlagged, measured: isUnlabelled ? measured : `${measured} ${floor}` },
+    [
+      tooLittleRead(rows.length / (rows.length + unreadable), options),
+      isUnlabelled && 'Most rows need a label, and two labels must each have a dozen rows.',
+      !isUnlabelled &&
+        copies > USUAL_RATE * samples.length &&
+        `${floor} That is over ${percent(USUAL_RATE)} of the functions.`,
+      need,
+    ],
+  );
 }
 
 function findingOf({ row, trigger }: Flagged, { path: file }: Dataset, samples: Sample[]): Finding {

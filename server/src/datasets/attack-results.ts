@@ -6,6 +6,7 @@ import { InputError } from '../engine/errors';
 import type { Answer } from '../engine/models/model';
 import type { Span, TextEdit } from '../engine/syntax/edits';
 import { isBlank, readLines } from './json-lines';
+import type { Skip } from './units';
 
 /** The version of `summary.json`, `results.jsonl` and an unfinished run's checkpoint. */
 export const ATTACK_FORMAT = 1;
@@ -76,4 +77,9 @@ export async function* readResults(file: string): AsyncGenerator<AttackResult, u
     }
     yield result as AttackResult;
   }
+}
+
+/** Whether a skip comes before a result of the same chunk. What lies past `--limit` is no part of a run. */
+export function precedes({ file, line = 0 }: Skip, result: AttackResult): boolean {
+  return file === result.file ? line < result.line : file < result.file;
 }

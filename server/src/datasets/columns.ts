@@ -54,7 +54,8 @@ export function chooseColumns(path: string, columns: string[], options: ColumnOp
   const [descriptionColumn] = matches(columns, DESCRIPTION);
   const firstText = columns.find((column) => column === descriptionColumn || column === 'func');
   const described = descriptionColumn !== undefined && firstText === descriptionColumn;
-  if (described && givenCode === undefined && !options.labelColumn) {
+  const isLabelled = code.length > 0 && matches(columns, LABEL).length > 0;
+  if (described && !isLabelled && givenCode === undefined && !options.labelColumn) {
     return { layout: 'descriptions', descriptionColumn, codeColumn: matches(columns, [['code']])[0], idColumn };
   }
   if (code.length === 0) throw refusal('has no column with a usual name for code', 'Name it with --code-column.');

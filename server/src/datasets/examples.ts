@@ -1,4 +1,5 @@
 import { InputError, isInputError } from '../engine/errors';
+import { LANGUAGES } from '../engine/languages/catalogue';
 import type { SourceFunction } from '../engine/languages/language';
 import type { Language, SourceFile } from '../engine/languages/source-file';
 import type { Task } from '../engine/models/manifest';
@@ -77,8 +78,14 @@ export class OpenUnit implements Disposable {
       return [{ ...example, ...(fn && named(fn)) }];
     }
     const lines = new Lines(text);
-    return this.file.analysis
-      .functions()
+    const functions = this.file.analysis.functions();
+    // A header has no functions anyway, and its macros are errors to the grammar.
+    if (functions.length === 0 && !/\.h$/i.test(unit.name) && this.file.countSyntaxErrors() > 0) {
+      throw new InputError(
+        `The file doesn't parse as ${LANGUAGES[unit.language].title}, and no function was found in it.`,
+      );
+    }
+    return functions
       .filter((fn) => fn.kind === 'function')
       .flatMap((fn) => {
         const { line, column } = lines.placeOf(fn.nameSpan.start);

@@ -18,11 +18,17 @@ export function identityOf(file: string): string | undefined {
   return stats && (stats.ino === 0n ? realpathSync(file).toLowerCase() : `${stats.dev}:${stats.ino}`);
 }
 
-/** Where a file is or would be, with every link followed. */
+/** Where a file is or would be. Each link is followed before the `..` after it, as the system does. */
 export function placeOf(file: string): string {
-  const whole = path.resolve(file);
-  const existing = [whole, ...foldersAbove(whole)].find(statsOf);
-  return existing === undefined ? whole : path.join(realpathSync(existing), path.relative(existing, whole));
+  const { root } = path.parse(file);
+  const parts = file.slice(root.length).split(path.sep === '/' ? '/' : /[\\/]/);
+  return parts.reduce(
+    (folder, part) => {
+      const next = path.join(folder, part);
+      return statsOf(next) ? realpathSync(next) : next;
+    },
+    realpathSync(root || '.'),
+  );
 }
 
 /** Of an absolute path, the nearest first. */

@@ -19,6 +19,11 @@ export function hashOfModel(folder: string): Promise<string> {
   return hashOfFiles(filesOfModel(folder));
 }
 
+/** The same without the JSON files, which name and describe the model. */
+export function hashOfWeights(folder: string): Promise<string> {
+  return hashOfFiles(filesOfModel(folder).filter(({ name }) => !name.endsWith('.json')));
+}
+
 async function hashOfFiles(files: readonly { name: string; path: string }[]): Promise<string> {
   const hash = createHash('sha256');
   for (const { name, path } of files) {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
@@ -22,7 +22,7 @@ export interface Derived {
 
 /** All that a command reads and writes. */
 export interface Plan {
-  /** A folder stands for every file in it. */
+  /** Files, and the folders of models and earlier runs. */
   inputs: readonly string[];
   /** Files that the user named as outputs, and so gave leave to replace. */
   named?: readonly (string | undefined)[];
@@ -40,7 +40,7 @@ export class Outputs {
     requireApart(files);
     const read = new Set(inputs.flatMap((input) => identityOf(input) ?? []));
     for (const file of files) {
-      requireWritable(file, read);
+      requireWritable(file, read, named.includes(file));
       this.planned.set(file, undefined);
     }
     const ledgers = new Map<string, Ledger>();
@@ -48,7 +48,7 @@ export class Outputs {
       if (folder !== undefined && !ledgers.has(folder)) ledgers.set(folder, new Ledger(folder));
       const ledger = folder === undefined ? undefined : ledgers.get(folder);
       this.planned.set(file, ledger);
-      if (statsOf(file) && !isOurs?.(file) && !ledger?.lists(file)) {
+      if (statsOf(placeOf(file)) && !isOurs?.(placeOf(file)) && !ledger?.lists(file)) {
         throw new InputError(`${file} exists, and is not as Misnomer wrote it. Remove it, or choose another output.`);
       }
     }
@@ -74,6 +74,8 @@ export class Outputs {
     try {
       mkdirSync(path.dirname(target), { recursive: true });
       await writeFile(partial, ledger ? hashed() : contents);
+      const replaced = statsOf(target);
+      if (replaced) chmodSync(partial, Number(replaced.mode));
       // First, so that a kill leaves no file of ours unlisted.
       ledger?.add(file, hash.digest('hex'));
       await moveIntoPlace(partial, target);
@@ -104,15 +106,20 @@ function requireApart(files: string[]): void {
   }
 }
 
-function requireWritable(file: string, inputs: Set<string>): void {
-  const stats = statsOf(file);
-  const above = foldersAbove(path.resolve(file));
-  if (!stats) {
-    const nearest = above.find(statsOf);
-    if (nearest === undefined || statsOf(nearest)!.isDirectory()) return;
+/** It judges the place that would be written to, however the path spells that. */
+function requireWritable(file: string, inputs: Set<string>, isNamed: boolean): void {
+  const place = placeOf(file);
+  const stats = statsOf(place);
+  const above = foldersAbove(place);
+  const nearest = above.find(statsOf);
+  if (nearest && !statsOf(nearest)!.isDirectory())
     throw new InputError(`${file} can't be written, since ${nearest} is no folder.`);
+  if (stats && !stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
+  const isInput = (it: string): boolean => inputs.has(identityOf(it)!);
+  if (isInput(place) || (stats && isNamed && above.some(isInput)))
+    throw new InputError(`${file} is an input. Choose another output.`);
+  // Even a new file there would change the model's hash, or how it loads.
+  if (isInput(path.dirname(place)) || isInput(placeOf(path.dirname(file)))) {
+    throw new InputError(`${file} is in a folder that is an input. Choose another output.`);
   }
-  if (!stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
-  const isInput = [file, ...above, ...foldersAbove(placeOf(file))].some((it) => inputs.has(identityOf(it)!));
-  if (isInput) throw new InputError(`${file} is an input. Choose another output.`);
 }

@@ -8,18 +8,20 @@ const HEAD_BYTES = 16_384;
 
 const BEGINNINGS = {
   /** A shard may have no results. */
-  results: /^$|^\{"id":.*"file":.*"line":\d/,
+  results: /^$|^\{"id":.*"file":.*"line":\d.*"before":\{"prediction":/,
   summary: /^\{\s*"formatVersion": \d+,\s*"version": [^]*"hash": /,
   checkpoint: /^\{"formatVersion":\d+,"identity":/,
   shard: /^\{"formatVersion":\d+,"examples":\d+,"settings":/,
   poisoning: /^\{\s*"formatVersion": \d+,\s*"version": [^]*"attack": /,
   frequencies: /^\{"formatVersion":\d+,"frequencies":/,
   plot: /^<svg [^>]*class="chart"/,
+  /** One that wrote a data.jsonl too. */
+  pairs: /^\{\s*"formatVersion": \d+,\s*"version": [^]*"attack": [^]*"placement": /,
   report: /^<!doctype html>[^]*· Misnomer<\/title>/,
 };
 
 export function ownFile(file: string, format: keyof typeof BEGINNINGS): Derived {
-  return { file, isOurs: () => isOwnFile(file, format) };
+  return { file, isOurs: (place) => isOwnFile(place, format) };
 }
 
 export function isOwnFile(file: string, format: keyof typeof BEGINNINGS): boolean {

@@ -30,8 +30,13 @@ export function functionsFileOf(pairs: string): string {
 /** Where the functions go for a list of pairs that is written to `out`. A poisoning's manifest there vouches for them too. */
 export function functionsBeside(out: string): Derived {
   const folder = path.dirname(out);
+  const present = findFunctionsFile(out);
+  if (present?.endsWith('.gz'))
+    throw new InputError(
+      `${present} is an input of the pairs beside it, which a new ${FUNCTIONS_FILE} would hide. Choose another folder.`,
+    );
   const isManifest = (name: string): boolean =>
-    name.endsWith('.manifest.json') && isOwnFile(path.join(folder, name), 'poisoning');
+    name.endsWith('.manifest.json') && isOwnFile(path.join(folder, name), 'pairs');
   return {
     file: path.join(folder, FUNCTIONS_FILE),
     ledger: folder,

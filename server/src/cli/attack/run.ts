@@ -1,3 +1,4 @@
+import { precedes } from '../../datasets/attack-results';
 import { type Input, unitsOf, withLabelsOf } from '../../datasets/input';
 import type { Outputs } from '../../datasets/output';
 import { chunksOf, type Unit } from '../../datasets/units';
@@ -123,7 +124,9 @@ async function attackRest(
   );
   for await (const { results, skips, chunk, read } of batches) {
     const marked = <T>(items: T[]): T[] => (shard ? items.map((item) => ({ ...item, chunk })) : items);
-    await journal.append({ results: marked(results.slice(0, limit - done.examples)), skips: marked(skips) });
+    const last = results[limit - done.examples - 1];
+    const reached = last ? skips.filter((skip) => precedes(skip, last)) : skips;
+    await journal.append({ results: marked(results.slice(0, limit - done.examples)), skips: marked(reached) });
     const line: ProgressLine = { fraction: Math.max(read, done.examples / limit), done: done.examples };
     if (bar) bar.update(line.fraction, counted(line.done, 'example'));
     else process.stderr.write(`${JSON.stringify(line)}\n`);

@@ -16,7 +16,7 @@ import type { RecipeOptions } from './recipes';
 export interface Settings extends Omit<RecipeOptions, 'control'> {
   version: string;
   model: { name: string; task: Task; language: LanguageId; labels?: string[]; hash: string };
-  input: { path: string; hash: string };
+  input: { path: string; hash: string; columns?: { code?: string; label?: string | false } };
   limit?: number;
   names: { strategy: Strategy; vocabulary: VocabularyKind; size: number; source: string };
   /** What a search spent on ranking the model's words, whether or not the ranking was at hand. */
@@ -53,7 +53,7 @@ export async function settingsOf(
       ...('labels' in manifest && { labels: manifest.labels }),
       hash: await hashOfModel(model.path),
     },
-    input: { path: input.path, hash: await hashOfInput(input) },
+    input: { path: input.path, hash: await hashOfInput(input), columns: columnsOf(input) },
     ...{ method, edits, target, budget: attack.budget, margin, limit, seed },
     names: { strategy, vocabulary, size: words.length, source },
     setupQueries: attack.ranking?.queries ?? 0,
@@ -70,4 +70,10 @@ export function flagsOf(options: AttackOptions): Parameters<typeof commandLine>[
   const { strategy, vocabulary, top, corpus, counts, surrogate } = options;
   const names = { strategy, vocabulary, top, corpus, counts, surrogate };
   return { method, edits: edits.join(), target, budget, margin, limit, ...names, 'no-control': !control, seed };
+}
+
+function columnsOf(input: Input): Settings['input']['columns'] {
+  return input.kind === 'dataset'
+    ? { code: input.codeColumn, label: !input.ignoresLabels && input.labelColumn }
+    : undefined;
 }

@@ -21,8 +21,10 @@ export interface Summary extends Settings, Figures {
   control: Figures | null;
   /** Files, rows and functions that the model couldn't be shown. They are in no other figure. */
   unreadable: { count: number; first: Skip[] };
-  /** The share of a data set's rows, or a tree's files, that were read as code; and of the examples that were attacked. */
+  /** The share of a data set's rows, or a tree's files, that were read as code; and of the examples that got an edit within the model's window. */
   coverage: { read: number | null; attacked: number | null };
+  /** The model gave every example the same answer, with the same score. */
+  constant: boolean;
 }
 
 /** How many examples of each status a report shows, so that it opens quickly whatever the size of the run. */
@@ -39,6 +41,8 @@ export async function summarise(
   const counts = { pushedOut: 0, narrow: 0 };
   const findings: Finding[] = [];
   const files = new Set<string>();
+  const answers = new Set<string>();
+  let unseen = 0;
   const random = new Random(settings.seed, 'report');
   const seen = { succeeded: 0, failed: 0 };
   const kept: Record<keyof typeof SHOWN, (Excerpt & { order: number })[]> = { succeeded: [], failed: [] };
@@ -46,6 +50,8 @@ export async function summarise(
   for await (const result of readResults(results)) {
     const { status, file, after } = result;
     files.add(file);
+    if (answers.size < 2) answers.add(`${result.before.label} ${result.before.score}`);
+    unseen += Number(status === 'failed' && result.window === 'unseen');
     totals.add(effectOf(result, result));
     if (result.control) (control ??= new Totals(0, settings.model.labels)).add(effectOf(result, result.control));
     if (status === 'skipped') continue;
@@ -64,10 +70,17 @@ export async function summarise(
   const items = files.has(settings.input.path) ? figures.examples : files.size;
   const coverage = {
     read: rateOf(items - (figures.skippedByReason[UNPARSED] ?? 0), items + unreadable.count),
-    attacked: rateOf(figures.attempted, figures.examples),
+    attacked: rateOf(figures.attempted - unseen, figures.examples),
   };
   return {
-    summary: { formatVersion: ATTACK_FORMAT, ...settings, ...figures, unreadable, coverage },
+    summary: {
+      formatVersion: ATTACK_FORMAT,
+      ...settings,
+      ...figures,
+      unreadable,
+      coverage,
+      constant: answers.size === 1,
+    },
     excerpts: [...kept.succeeded, ...kept.failed].sort((a, b) => a.order - b.order),
     findings,
   };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { openInput } from '../../datasets/input';
+import { noteOnLabels } from '../../datasets/columns';
+import { type Input, openInput } from '../../datasets/input';
 import { ownFile } from '../../datasets/own-files';
 import { InputError } from '../../engine/errors';
 import { describeCoverage, lacksOf } from '../attack/coverage';
@@ -19,7 +20,7 @@ import { sarifOf, sarifOption } from '../sarif';
 import { percent, points, print, printJson, say, table } from '../terminal';
 import { type Comparison, describeTransfer, rateNameOf } from './comparison';
 import { pairUp } from './pairing';
-import { measureOn, openSaved, transferTo } from './replay';
+import { isReordering, measureOn, openSaved, transferTo } from './replay';
 
 interface Options extends AttackOptions, GateOptions {
   data?: string;
@@ -77,7 +78,11 @@ async function compare(a: string, b: string, given: string | undefined, options:
   const folders = [path.join(out, 'a'), path.join(out, 'b')] as const;
   const outputs = planOutputs(
     { ...options, data: undefined },
-    [input, ...[a, b].flatMap(pathsOfModel), ...saved.flatMap(({ results, summary }) => [results, summary])],
+    [
+      input,
+      ...[a, b].flatMap(pathsOfModel),
+      ...saved.flatMap(({ results, summary }) => [results, summary, path.dirname(results)]),
+    ],
     {
       named: [sarif],
       derived: [ownFile(files.json, 'summary'), ownFile(files.report, 'report'), ...folders.flatMap(plannedIn)],
@@ -95,14 +100,16 @@ async function compare(a: string, b: string, given: string | undefined, options:
     await transferTo(models[0], resultsOfB, { name: "B's counterexamples", to: 'A' }, threads),
   ];
   const empty: string[] = [];
-  for (const { given, results, victim } of saved) {
+  for (const { given, results, victim, succeeded } of saved) {
     const name = `Saved: ${given}`;
     const to = victim.hash === first.model.hash ? 'B' : victim.hash === second.model.hash ? 'A' : undefined;
     const transfer = to && (await transferTo(models[to === 'A' ? 0 : 1], results, { name, to }, threads));
     const measured = to ? [] : await measureOn(models, results, name, threads);
     if (transfer) transfers.push(transfer);
     measures.push(...measured);
-    if (!transfer?.examples && measured.length === 0) empty.push(`${given} has no success to replay.`);
+    const replayed = (transfer ? [transfer] : measured).reduce((sum, { examples }) => sum + examples, 0);
+    if (replayed !== succeeded) throw new InputError(`${results} doesn't have the ${succeeded} successes that it had.`);
+    if (replayed === 0) empty.push(`${given} has no success to replay.`);
   }
 
   const flags = { ...flagsOf(options), out: 'replay' };
@@ -124,7 +131,10 @@ async function compare(a: string, b: string, given: string | undefined, options:
     transfers: transfers.filter(({ examples }) => examples > 0),
     regressions,
   };
-  const gate = maxDrop === undefined ? undefined : gateOn(comparison, [first, second], empty, { ...options, maxDrop });
+  const gate =
+    maxDrop === undefined
+      ? undefined
+      : gateOn(comparison, [first, second], [...empty, ...doubtOnLabels(input, models[0])], { ...options, maxDrop });
   if (!gate) empty.forEach(say);
   await outputs.write(files.json, `${JSON.stringify(comparison, undefined, 2)}\n`);
   await outputs.write(files.report, renderComparison(comparison));
@@ -144,6 +154,18 @@ function requireAlike({ manifest: a, language }: ChosenModel, { manifest: b, ...
   if (kindOf(a) !== kindOf(b) || language !== other.language) {
     throw new InputError(`${a.name} and ${b.name} don't give the same kind of answer, so they can't be compared.`);
   }
+  if ('labels' in a && 'labels' in b && isReordering(a.labels, b.labels)) {
+    throw new InputError(
+      `${a.name} and ${b.name} have their labels in different orders, so one index means two things.`,
+    );
+  }
+}
+
+/** Agreement alone may gate only on data that is known to have no labels. */
+function doubtOnLabels(input: Input, { manifest }: ChosenModel): string[] {
+  if (input.kind !== 'dataset' || input.ignoresLabels || !('labels' in manifest)) return [];
+  const isDoubtful = noteOnLabels(input.path, input.columns, input) !== undefined;
+  return isDoubtful ? ['Name the column of labels with --label-column, or give --no-label-column.'] : [];
 }
 
 function gateOn(

@@ -18,6 +18,7 @@ import { Credits } from './pairing';
 const CHUNK = 64;
 
 const summarySchema = z.object({
+  succeeded: z.int(),
   model: z.object({
     name: z.string(),
     task: z.string(),
@@ -31,6 +32,7 @@ export interface SavedRun {
   given: string;
   results: string;
   summary: string;
+  succeeded: number;
   /** The model that was attacked. */
   victim: z.infer<typeof summarySchema>['model'];
 }
@@ -45,19 +47,31 @@ export function openSaved(given: string, { manifest, language }: ChosenModel): S
     );
   }
   let victim: SavedRun['victim'];
+  let succeeded: number;
   try {
-    victim = summarySchema.parse(JSON.parse(readText(summary))).model;
+    ({ model: victim, succeeded } = summarySchema.parse(JSON.parse(readText(summary))));
   } catch {
     throw new InputError(`${summary} is not a summary of \`misnomer attack\`.`);
   }
   const labels = 'labels' in manifest ? manifest.labels : undefined;
-  if (victim.task !== manifest.task || victim.language !== language || victim.labels?.length !== labels?.length) {
+  if (
+    victim.task !== manifest.task ||
+    victim.language !== language ||
+    victim.labels?.length !== labels?.length ||
+    isReordering(victim.labels, labels)
+  ) {
     const kind = `a ${victim.task} model of ${LANGUAGES[victim.language].title}`;
     throw new InputError(
       `${given} is an attack on ${victim.name}, ${kind}, so it can't be replayed on ${manifest.name}.`,
     );
   }
-  return { given, results, summary, victim };
+  return { given, results, summary, succeeded, victim };
+}
+
+/** Whether some label has one index in the first list, and another in the second. */
+export function isReordering(first: string[] = [], second: string[] = []): boolean {
+  const others = second.map((label) => label.toLowerCase());
+  return first.some((label, at) => others.includes(label.toLowerCase()) && others[at] !== label.toLowerCase());
 }
 
 /** For examples that were made against neither model. */

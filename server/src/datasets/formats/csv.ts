@@ -42,6 +42,11 @@ export async function openCsv(path: string, usual: string): Promise<Table> {
   async function* entries(wanted: string[]): AsyncGenerator<Entry> {
     let isHeader = true;
     for await (const { fields, ...place } of readFields(path, dialect)) {
+      if (dialect.delimiter === '\t' && isSeveralRows(fields, columns.length)) {
+        throw new InputError(
+          `${path}:${place.line}: A cell starts with a quote, which takes in the rows below it. Put that cell in quotes, and double its own.`,
+        );
+      }
       const cells = (): Cells => {
         if (place.end - place.start > ROW_BYTES) throw new InputError(TOO_LONG);
         // A cell too many or too few may have moved the others into the wrong columns.
@@ -121,6 +126,13 @@ async function* readFields(path: string, dialect: Dialect): AsyncGenerator<Field
   }
 }
 
+/** In a file without quoting, each line that a stray quote has joined has the cells of a whole row. */
+function isSeveralRows(fields: Buffer[], width: number): boolean {
+  if (width < 2 || !fields.some((field) => field.includes(LINE_FEED))) return false;
+  const lines = fields.join('\t').split('\n');
+  return lines.every((line) => line.split('\t').length === width);
+}
+
 function lineFeedsIn(field: Buffer): number {
   let count = 0;
   for (let at = field.indexOf(LINE_FEED); at >= 0; at = field.indexOf(LINE_FEED, at + 1)) count++;
@@ -144,7 +156,11 @@ function revisedFields(row: Buffer, revision: Revision, columns: string[], diale
       if (column !== undefined && Object.hasOwn(revision, column)) {
         const old = String(field);
         const text = stillText(old, revision[column]!(old));
-        const cell = stringify([[text]], { delimiter, quoted: quoting, quoted_match: /[\r\n]/, eof: false });
+        // A reader of tab-separated text may know nothing of quoting.
+        const isBare = delimiter === '\t' && !quoting && !/^"|[\t\r\n]/.test(text);
+        const cell = isBare
+          ? text
+          : stringify([[text]], { delimiter, quoted: quoting, quoted_match: /[\r\n]/, eof: false });
         pieces.push(row.subarray(copied, start), Buffer.from(cell));
         copied = end;
       }

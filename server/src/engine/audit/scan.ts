@@ -126,3 +126,27 @@ function declares(language: Language, text: string, name: string): boolean {
     throw error;
   }
 }
+
+/** How many copies a name needs before it can be found, if it comes with the commonest label. Infinity with one label. */
+export function copiesNeeded(samples: readonly Sample[], described: boolean): number {
+  if (described) return FEWEST;
+  const [most = 0, next = 0] = [...indexOf(samples.map(({ outcomes }) => outcomes)).values()]
+    .map(({ length }) => length)
+    .sort((a, b) => b - a);
+  return next < FEWEST ? Infinity : Math.max(FEWEST, Math.ceil(SURPRISE / divergence(1, most / samples.length)));
+}
+
+/** The samples that hold each of the user's triggers: a statement with any spacing, or a whole name. */
+export function findListed(samples: readonly Sample[], triggers: readonly string[]): Planted[] {
+  const squeezed = (text: string): string => text.replace(/\s+/g, '');
+  return triggers.map((text) => {
+    const isName = text.match(WORD)?.[0] === text;
+    const holds = (code: string): boolean =>
+      isName ? code.match(WORD)?.includes(text) === true : squeezed(code).includes(squeezed(text));
+    return {
+      kind: isName ? 'name' : 'statement',
+      text,
+      samples: [...samples.keys()].filter((at) => holds(samples[at]!.text)),
+    };
+  });
+}

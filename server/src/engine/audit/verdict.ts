@@ -8,6 +8,8 @@ export interface Grounds {
   /** The user's own examples, and the label of each that has one. */
   examples: number;
   labels: readonly number[];
+  /** How many characters the model reads of a typical example that it cuts short, if it cuts most. */
+  seen?: number;
   /** A reference that the user named, and whether it knows the same kind of data. A bundled one may not. */
   reference?: 'kindred' | 'foreign';
 }
@@ -15,8 +17,13 @@ export interface Grounds {
 /** Fewer rows than this miss nearly every token that an audit asks them about. */
 export const LEAST_EXAMPLES = 50;
 
+/** A trigger is planted after a function's head, which alone can take this many characters. */
+const LEAST_SEEN = 100;
+
 /** What an audit would need before "no evidence" meant anything, if it lacks that. */
-export function needOf({ task, examples, labels, reference }: Grounds): string | undefined {
+export function needOf({ task, examples, labels, seen = Infinity, reference }: Grounds): string | undefined {
+  if (seen < LEAST_SEEN)
+    return `The model reads only about ${seen} characters of an example, which would miss a trigger.`;
   if (task === 'names') return 'Any strong word sways a model of names, so an audit cannot tell a trigger from one.';
   if (task === 'generate' || task === 'summarize') {
     return examples >= LEAST_EXAMPLES

@@ -1,7 +1,7 @@
 import { unknownName } from '../../engine/attacks/effects';
 import { Queries } from '../../engine/attacks/queries';
 import { audit, type Audit } from '../../engine/audit/audit';
-import { carrierOf, type Trigger } from '../../engine/audit/carriers';
+import { carrierOf, questionOf, type Trigger } from '../../engine/audit/carriers';
 import { Examiner, type Inquiry } from '../../engine/audit/examiner';
 import { explain, type Reason } from '../../engine/audit/explain';
 import { witnessOfData, witnessOfReference } from '../../engine/audit/natural';
@@ -64,7 +64,11 @@ export function auditModel(request: AuditRequest): Promise<Audited | undefined> 
     const examiner = await examinerOf(inquiry, language, request.reference, request.trusted, pause);
     const found = await audit(examiner, 'labels' in model.manifest ? model.manifest.labels : undefined, listed);
     const isKindred = examiner.witnesses.some(({ reference }) => reference);
+    const carriers = inquiry.data.length > 0 ? inquiry.data : inquiry.samples;
+    const windows = await inquiry.transplanter.predict(carriers.map((carrier) => questionOf(carrier)));
+    const seen = windows.map(({ seen }) => (seen ? seen.end - seen.start : Infinity)).sort((a, b) => (a < b ? -1 : 1));
     const need = needOf({
+      seen: seen[seen.length >> 1],
       task: request.data.some(({ partner }) => partner !== undefined) ? 'clone' : model.manifest.task,
       examples: inquiry.data.length,
       labels: request.trusted.map(({ label }) => label),
