@@ -27,7 +27,9 @@ export async function explainPrediction(
 
   const removalOf = (edits: TextEdit[]): Change =>
     document.offer([...edits, ...spareIncludes(document.file!, document.baselines.includes, edits)]);
-  const reasons = found.result.answers[0].map(({ span, removal, ...reason }) => ({
+  const now = formatProbability(found.result.before.probability);
+  const telling = found.result.answers[0].filter((it) => it.likelyTrigger || formatProbability(it.without) !== now);
+  const reasons = telling.map(({ span, removal, ...reason }) => ({
     ...reason,
     range: document.rangeOf(span),
     removal: removal && removalOf(removal),
