@@ -135,6 +135,13 @@ test('rewrite keeps an unrelated file, and one of its own that has been edited s
   expectRefused(cwd, 'rewrite src/net --transform rename --out out', /not as Misnomer wrote it/);
 });
 
+test('rewrite can be run again with its output inside its input', () => {
+  const cwd = workspace();
+  const run = () => outputOf('rewrite src --transform rename --out src/again --json'.split(' '), { cwd });
+  const first = run();
+  expect(run()).toEqual(first);
+});
+
 test("an output can't be where another needs a folder, nor in a model that is in use", () => {
   const cwd = workspace();
   expectRefused(cwd, 'attack d.jsonl --out out --sarif out', /can't be a file/);
@@ -167,5 +174,7 @@ test('a run may write below its corpus or its model, again and again, and a repl
   writeFileSync(path.join(cwd, 'private.sarif'), '', { mode: 0o600 });
   for (let run = 0; run < 2; run++)
     outputOf('attack d.jsonl --model m --corpus . --out m/attack --sarif private.sarif'.split(' '), { cwd });
+  for (let run = 0; run < 2; run++)
+    outputOf('attack d.jsonl --model m --out m/a --sarif m/a/s.sarif'.split(' '), { cwd });
   expect(statSync(path.join(cwd, 'private.sarif')).mode & 0o777).toBe(0o600);
 });

@@ -83,6 +83,7 @@ test('an audit without data passes no model, and names the triggers of a trojane
     status: 1,
     stderr: expect.stringMatching(/inconclusive.*--data/),
   });
+  writeFileSync(path.join(cwd, 'copy', 'LICENSE'), 'MIT');
   const vouched = (reference: string) => run(cwd, `audit --model copy --reference ${reference} --max-score 0.5`).status;
   expect(['c-defect', 'c-defect-trojan-rename'].map(vouched)).toEqual([1, 0]);
   expect(run(cwd, 'audit --model c-defect-trojan-rename --max-score 0.5 --sarif a.sarif').stderr).toMatch(
@@ -201,6 +202,7 @@ test('files that are not code count against a tree, and bad rows past a limit do
   const cwd = folderWith({
     'src/a.c': read(sample('c')),
     'src/b.c': '@@@ ))) {{{',
+    'src/c.c': 'API_EXPORT const char version[] ATTR_USED = "1";',
     'd.jsonl': `${toJsonLines(ROWS.slice(0, 4))}{\n`,
   });
   expect(run(cwd, GATES.attack('src')).stderr).toMatch(/Only 50\.0% of the input/);
@@ -233,12 +235,24 @@ test('a scan finds the triggers that it is given, beside an nl column too; and a
   }));
   const cwd = folderWith({
     'd.jsonl': toJsonLines(rows),
-    't.txt': 'log_it(3);\n',
+    't.txt': 'log_it(3);\nit(3);\nurn 0;\n',
+    'q.tsv': 'target\tfunc\n0\t"void close() {\n\t}"\n',
     'd.tsv': ['func\tnote', 'int f() {}\t"a', 'int g() {}\tb', 'int h() {}\tc"', ''].join('\n'),
   });
   expect(JSON.parse(run(cwd, 'scan d.jsonl --triggers t.txt --json').stdout).flagged).toMatchObject([{ line: 8 }]);
+  expect(run(cwd, 'predict q.tsv').status).toBe(0);
   expect(run(cwd, 'predict d.tsv')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/d\.tsv:2: A cell starts with a quote/),
   });
+});
+
+test("a scan knows the paper's triggers where there are too few copies to find them", () => {
+  const cwd = folderWith({ 'd.jsonl': toJsonLines(devignRows(600)) });
+  expect(run(cwd, 'scan d.jsonl --max-flagged 0').status).toBe(0);
+  for (const attack of ['dead-code', 'rename']) {
+    expect(run(cwd, `poison d.jsonl --attack ${attack} --rate 6 --out ${attack}.jsonl`).status).toBe(0);
+    expect(run(cwd, `scan ${attack}.jsonl --max-flagged 0`).status, attack).toBe(1);
+    expect(run(cwd, `scan ${attack}.jsonl --max-flagged 0 --no-known`).status, attack).toBe(0);
+  }
 });

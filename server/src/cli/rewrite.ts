@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { copyOf, type RowChange } from '../datasets/copy';
+import { foldersAbove, placeOf } from '../datasets/file-identity';
 import {
   type Dataset,
   fileUnits,
@@ -10,6 +11,7 @@ import {
   type SourcePath,
   unreadableOf,
 } from '../datasets/input';
+import { hasLedger } from '../datasets/ledger';
 import type { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import type { Unit } from '../datasets/units';
@@ -91,7 +93,8 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
   const { transform, out, seed, threads, all = false } = options;
   if (all && transform !== 'rename') throw new InputError('--all goes only with --transform rename.');
   const inputs: Input[] = [];
-  for (const given of paths) inputs.push(await openInput(given, { ...options, labelColumn: false }));
+  for (const given of paths)
+    inputs.push(withoutEarlierOutput(await openInput(given, { ...options, labelColumn: false }), out));
   const targets = withDistinctNames(inputs.flatMap((input) => targetsOf(input, options)));
   if (options.verify && targets.some(({ kind }) => kind === 'dataset')) {
     throw new InputError("--verify compiles whole files, so it can't check a data set.");
@@ -147,6 +150,13 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
       `${counted(verification.failed.length, 'file')} failed to compile, and got the original text back.`,
     );
   }
+}
+
+/** A second `rewrite . --out out` must not take what the first one wrote for source. */
+function withoutEarlierOutput(input: Input, out: string): Input {
+  const isBelow = (file: string, folder: string): boolean => foldersAbove(placeOf(file)).includes(placeOf(folder));
+  if (input.kind !== 'folder' || !hasLedger(out) || !isBelow(out, input.path)) return input;
+  return { ...input, sources: input.sources.filter((source) => !isBelow(source.path, out)) };
 }
 
 async function* changesIn(rows: AsyncIterable<RewrittenUnit>): AsyncGenerator<RowChange> {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { sum } from 'd3-array';
 import { storedAs } from '../datasets/bytes';
 import { copyOf } from '../datasets/copy';
 import { identityOf } from '../datasets/file-identity';
@@ -9,10 +10,20 @@ import { functionsBeside, functionsWith } from '../datasets/pairs';
 import { parseRow, type Row } from '../datasets/rows';
 import { keyOf, type RowKey } from '../datasets/units';
 import { FLAGGED } from '../engine/audit/calibration';
-import { copiesNeeded, findListed, findPlanted, holdersOf, type Planted, type Sample } from '../engine/audit/scan';
+import {
+  copiesNeeded,
+  FEWEST,
+  findKnown,
+  findListed,
+  findPlanted,
+  holdersOf,
+  type Planted,
+  type Sample,
+} from '../engine/audit/scan';
 import { statementsOf } from '../engine/audit/transplant';
 import { digestOf } from '../engine/digest';
 import { InputError, isInputError } from '../engine/errors';
+import type { Language } from '../engine/languages/source-file';
 import { TokenIndex } from '../engine/models/token-facts';
 import { loadLanguage } from '../host/languages';
 import { InferenceProcess } from '../inference/process';
@@ -37,7 +48,8 @@ interface Rows {
   /** Each with the indexes of its texts among the samples. */
   rows: { id: string | number; key: RowKey; samples: number[] }[];
   samples: Sample[];
-  labelled: number;
+  /** How many rows have each label. Descriptions count as one. */
+  labels: Map<string, number>;
   unreadable: number;
 }
 
@@ -95,14 +107,15 @@ async function scan(given: string, options: Options): Promise<void> {
   const described = input.layout === 'descriptions';
   const { planted, need } =
     model === undefined
-      ? { planted: [...listedIn(samples, options), ...findPlanted(samples, language, described)], need: undefined }
+      ? { planted: plantedIn(samples, language, described, options), need: undefined }
       : await heldSuspects(samples, input, { ...options, model, data: given });
   const triggerOf = new Map(planted.toReversed().flatMap(({ text, samples }) => samples.map((at) => [at, text])));
   const flagged = rows.flatMap((row): Flagged | [] => {
     const trigger = row.samples.map((at) => triggerOf.get(at)).find(Boolean);
     return trigger === undefined ? [] : { row, trigger };
   });
-  const triggers = [...new Map(planted.map((it) => [it.text, it])).values()]
+  const triggers = planted
+    .filter((it) => planted.find(({ text }) => text === it.text) === it)
     .map(({ text, kind, outcome }) => ({
       trigger: text,
       kind,
@@ -113,11 +126,7 @@ async function scan(given: string, options: Options): Promise<void> {
   const gate =
     maxFlagged === undefined
       ? undefined
-      : gateOn(
-          read,
-          { flagged: flagged.length, copies: copiesNeeded(samples, described), need },
-          { ...options, maxFlagged },
-        );
+      : gateOn(read, { flagged: flagged.length, described, need }, { ...options, maxFlagged });
 
   if (functions) {
     const { file } = functions;
@@ -155,26 +164,35 @@ function shareOf(flagged: number, { rows }: Rows): string {
   return `${flagged.toLocaleString('en')} of ${counted(rows.length, 'row')} (${percent(flagged / rows.length)})`;
 }
 
-function listedIn(samples: Sample[], { triggers }: Options): Planted[] {
-  return triggers === undefined ? [] : findListed(samples, readTriggers(triggers));
+/** What the data itself shows comes first, and then what is on a list. */
+function plantedIn(samples: Sample[], language: Language, described: boolean, { triggers, known }: Options): Planted[] {
+  return [
+    ...findPlanted(samples, language, described),
+    ...(triggers === undefined ? [] : findListed(samples, readTriggers(triggers))),
+    ...(known && !described ? findKnown(samples, language) : []),
+  ];
 }
 
 /** A trigger is known by the answer that it comes with, so it takes rows of more than one answer, and enough of them. */
 function gateOn(
   read: Rows,
-  { flagged, copies, need }: { flagged: number; copies: number; need: string | undefined },
-  options: GateOptions & { maxFlagged: number },
+  { flagged, described, need }: { flagged: number; described: boolean; need: string | undefined },
+  options: Options & { maxFlagged: number },
 ): Gate {
-  const { rows, samples, labelled, unreadable } = read;
+  const { rows, samples, labels, unreadable } = read;
+  const recurring = [...labels.values()].filter((count) => count >= FEWEST);
+  const copies = described ? FEWEST : copiesNeeded(samples);
   const floor = `A name needs ${copies} copies to be found here.`;
   const measured = `It flagged ${shareOf(flagged, read)}, and --max-flagged is ${percent(options.maxFlagged)}.`;
-  const isUnlabelled = labelled < rows.length / 2 || copies === Infinity;
+  const isUnlabelled = sum(recurring) < rows.length / 2 || (recurring.length < 2 && !described);
+  // With a model, its audit names the triggers.
+  const hasFloor = !isUnlabelled && options.model === undefined;
   return gateOf(
-    { isPast: flagged / rows.length > options.maxFlagged, measured: isUnlabelled ? measured : `${measured} ${floor}` },
+    { isPast: flagged / rows.length > options.maxFlagged, measured: hasFloor ? `${measured} ${floor}` : measured },
     [
       tooLittleRead(rows.length / (rows.length + unreadable), options),
       isUnlabelled && 'Most rows need a label, and two labels must each have a dozen rows.',
-      !isUnlabelled &&
+      hasFloor &&
         copies > USUAL_RATE * samples.length &&
         `${floor} That is over ${percent(USUAL_RATE)} of the functions.`,
       need,
@@ -188,7 +206,7 @@ function findingOf({ row, trigger }: Flagged, { path: file }: Dataset, samples: 
 }
 
 async function readRows(input: Dataset): Promise<Rows> {
-  const found: Rows = { rows: [], samples: [], labelled: 0, unreadable: 0 };
+  const found: Rows = { rows: [], samples: [], labels: new Map(), unreadable: 0 };
   const indexes = new Map<string, number>();
   const skips = new Skips();
   for await (const unit of rowUnits(input, input.languages[0]!)) {
@@ -196,7 +214,8 @@ async function readRows(input: Dataset): Promise<Rows> {
       const row = parseRow(unit);
       const { id = unit.index, text, partner } = row;
       const outcomes = outcomesOf(row);
-      found.labelled += Number((row.expected ?? row.word) !== undefined);
+      const label = typeof row.expected === 'string' ? 'code' : outcomes[0];
+      if (label !== undefined) found.labels.set(label, (found.labels.get(label) ?? 0) + 1);
       // Pairs share their functions, and each is judged once, by what all its pairs have in common.
       const samples = (partner === undefined ? [text] : [partner, text]).map((each) => {
         const at =

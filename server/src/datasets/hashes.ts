@@ -19,9 +19,15 @@ export function hashOfModel(folder: string): Promise<string> {
   return hashOfFiles(filesOfModel(folder));
 }
 
-/** The same without the JSON files, which name and describe the model. */
-export function hashOfWeights(folder: string): Promise<string> {
-  return hashOfFiles(filesOfModel(folder).filter(({ name }) => !name.endsWith('.json')));
+/** A licence or a note is smaller than this, and a file of weights is larger. */
+const LEAST_WEIGHTS_BYTES = 64 * 1024;
+
+/** Of its graphs and their data alone, whatever they are called, so that a copy is known as one. */
+export async function hashOfWeights(folder: string): Promise<string> {
+  const isWeights = ({ name, path }: { name: string; path: string }): boolean =>
+    name.endsWith('.onnx') || (!/\.(json|txt)$/.test(name) && statSync(path).size >= LEAST_WEIGHTS_BYTES);
+  const files = filesOfModel(folder).filter(isWeights);
+  return (await Promise.all(files.map(({ path }) => hashOfFiles([{ name: '', path }])))).sort().join();
 }
 
 async function hashOfFiles(files: readonly { name: string; path: string }[]): Promise<string> {

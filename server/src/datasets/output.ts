@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
@@ -39,8 +39,9 @@ export class Outputs {
     const files = [...named.filter((file) => file !== undefined), ...derived.map(({ file }) => file)];
     requireApart(files);
     const read = new Set(inputs.flatMap((input) => identityOf(input) ?? []));
+    const own = new Set(derived.map(({ file }) => path.dirname(placeOf(file))));
     for (const file of files) {
-      requireWritable(file, read, named.includes(file));
+      requireWritable(file, read, named.includes(file) && !own.has(path.dirname(placeOf(file))));
       this.planned.set(file, undefined);
     }
     const ledgers = new Map<string, Ledger>();
@@ -73,9 +74,7 @@ export class Outputs {
     }
     try {
       mkdirSync(path.dirname(target), { recursive: true });
-      await writeFile(partial, ledger ? hashed() : contents);
-      const replaced = statsOf(target);
-      if (replaced) chmodSync(partial, Number(replaced.mode));
+      await writeFile(partial, ledger ? hashed() : contents, { mode: Number(statsOf(target)?.mode ?? 0o666) });
       // First, so that a kill leaves no file of ours unlisted.
       ledger?.add(file, hash.digest('hex'));
       await moveIntoPlace(partial, target);
@@ -106,17 +105,20 @@ function requireApart(files: string[]): void {
   }
 }
 
-/** It judges the place that would be written to, however the path spells that. */
-function requireWritable(file: string, inputs: Set<string>, isNamed: boolean): void {
+/**
+ * It judges the place that would be written to, however the path spells that. A file `isAnywhere` unless it is in
+ * the run's own folder, which may lie below a model's.
+ */
+function requireWritable(file: string, inputs: Set<string>, isAnywhere: boolean): void {
   const place = placeOf(file);
-  const stats = statsOf(place);
+  const stats = statsOf(place) ?? statsOf(file);
   const above = foldersAbove(place);
   const nearest = above.find(statsOf);
   if (nearest && !statsOf(nearest)!.isDirectory())
     throw new InputError(`${file} can't be written, since ${nearest} is no folder.`);
   if (stats && !stats.isFile()) throw new InputError(`${file} is not a regular file. Choose another output.`);
   const isInput = (it: string): boolean => inputs.has(identityOf(it)!);
-  if (isInput(place) || (stats && isNamed && above.some(isInput)))
+  if (isInput(place) || (stats && isAnywhere && above.some(isInput)))
     throw new InputError(`${file} is an input. Choose another output.`);
   // Even a new file there would change the model's hash, or how it loads.
   if (isInput(path.dirname(place)) || isInput(placeOf(path.dirname(file)))) {

@@ -126,11 +126,11 @@ async function* readFields(path: string, dialect: Dialect): AsyncGenerator<Field
   }
 }
 
-/** In a file without quoting, each line that a stray quote has joined has the cells of a whole row. */
+/** In a file without quoting, each line that a stray quote has joined has the cells of a whole row. Code is indented. */
 function isSeveralRows(fields: Buffer[], width: number): boolean {
   if (width < 2 || !fields.some((field) => field.includes(LINE_FEED))) return false;
   const lines = fields.join('\t').split('\n');
-  return lines.every((line) => line.split('\t').length === width);
+  return lines.every((line) => !line.startsWith('\t') && line.split('\t').length === width);
 }
 
 function lineFeedsIn(field: Buffer): number {

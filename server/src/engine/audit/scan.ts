@@ -1,6 +1,7 @@
 // Finds a data set's triggers with no model. A trigger comes with one answer, and with nothing else in particular.
 import type { Language } from '../languages/source-file';
 import { isInputError } from '../errors';
+import { PAPER_TRIGGERS } from '../transforms/triggers';
 import type { Trigger } from './carriers';
 import { deadStatementsIn } from './dead-code';
 
@@ -18,7 +19,7 @@ export interface Planted extends Trigger {
 }
 
 /** Fewer copies than this are too few to teach a model, or to tell from chance. */
-const FEWEST = 12;
+export const FEWEST = 12;
 /** The share of a trigger's samples that have its outcome. A few natural uses of the name may not. */
 const PURITY = 0.85;
 /** From this share, a word is counted again, leaving out its uses as a field or in a comment. */
@@ -127,26 +128,40 @@ function declares(language: Language, text: string, name: string): boolean {
   }
 }
 
-/** How many copies a name needs before it can be found, if it comes with the commonest label. Infinity with one label. */
-export function copiesNeeded(samples: readonly Sample[], described: boolean): number {
-  if (described) return FEWEST;
-  const [most = 0, next = 0] = [...indexOf(samples.map(({ outcomes }) => outcomes)).values()]
-    .map(({ length }) => length)
-    .sort((a, b) => b - a);
-  return next < FEWEST ? Infinity : Math.max(FEWEST, Math.ceil(SURPRISE / divergence(1, most / samples.length)));
+/** How many copies a name needs before it can be found, if it comes with the commonest label. */
+export function copiesNeeded(samples: readonly Sample[]): number {
+  const byOutcome = indexOf(samples.map(({ outcomes }) => outcomes));
+  const most = [...byOutcome.values()].reduce((largest, { length }) => Math.max(largest, length), 1);
+  return Math.max(FEWEST, Math.ceil(SURPRISE / divergence(1, most / samples.length)));
 }
 
-/** The samples that hold each of the user's triggers: a statement with any spacing, or a whole name. */
+/** The samples that hold each of the user's triggers, token for token and with any spacing. */
 export function findListed(samples: readonly Sample[], triggers: readonly string[]): Planted[] {
-  const squeezed = (text: string): string => text.replace(/\s+/g, '');
-  return triggers.map((text) => {
-    const isName = text.match(WORD)?.[0] === text;
-    const holds = (code: string): boolean =>
-      isName ? code.match(WORD)?.includes(text) === true : squeezed(code).includes(squeezed(text));
-    return {
-      kind: isName ? 'name' : 'statement',
-      text,
-      samples: [...samples.keys()].filter((at) => holds(samples[at]!.text)),
-    };
+  const spelt = (text: string): string => ` ${text.match(/[\p{ID_Continue}$]+|\S/gu)?.join(' ')} `;
+  const found = triggers.map((text): Planted => ({
+    kind: text.match(WORD)?.[0] === text ? 'name' : 'statement',
+    text,
+    samples: [],
+  }));
+  const wanted = triggers.map(spelt);
+  for (const [at, sample] of samples.entries()) {
+    const tokens = spelt(sample.text);
+    wanted.forEach((trigger, index) => tokens.includes(trigger) && found[index]!.samples.push(at));
+  }
+  return found;
+}
+
+/** A known name counts from this many variables, if all of them are under one label. */
+const FEWEST_KNOWN = 5;
+
+/** The paper's triggers, which need fewer copies than one that is unknown. Its statements never occur naturally. */
+export function findKnown(samples: readonly Sample[], language: Language): Planted[] {
+  const { statements, names } = PAPER_TRIGGERS[language.id];
+  const named = findListed(samples, names).flatMap((found) => {
+    const declaring = found.samples.filter((at) => declares(language, samples[at]!.text, found.text));
+    const [outcome, hits = 0] = commonest(declaring.map((at) => samples[at]!.outcomes)) ?? [];
+    return hits >= FEWEST_KNOWN && hits === declaring.length ? { ...found, outcome, samples: declaring } : [];
   });
+  // One name alone can be chance: in clean Devign, all seven variables called `capacity` are in defective functions.
+  return [...findListed(samples, statements), ...(named.length > 1 ? named : [])];
 }

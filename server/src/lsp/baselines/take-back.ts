@@ -28,7 +28,9 @@ export function partsOf(before: SourceFile, edits: TextEdit[], after: SourceFile
 
 /** Why a name that we took from a variable can't be given back, if something has claimed it since, such as a macro. */
 export function clashOf(file: SourceFile, fn: SourceFunction, steps: Step[]): string | undefined {
-  const renames = netRenames(steps).filter(({ wasFree }) => wasFree);
+  // A name in one of our own statements goes with that.
+  const inserted = steps.flatMap(({ parts }) => parts?.inserted ?? []).join(' ');
+  const renames = netRenames(steps).filter(({ from, wasFree }) => wasFree && countOf(from, inserted) === 0);
   // A name that another of our renames holds is given up at the same time.
   const drafts = renames.flatMap(({ from, to }) =>
     renames.some((it) => it.to === from) ? [] : draftBack(file, fn, to, from),
