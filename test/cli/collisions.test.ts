@@ -137,7 +137,7 @@ test('rewrite keeps an unrelated file, and one of its own that has been edited s
 
 test('rewrite can be run again with its output inside its input', () => {
   const cwd = workspace();
-  const run = () => outputOf('rewrite src --transform rename --out src/again --json'.split(' '), { cwd });
+  const run = () => outputOf('rewrite src --transform rename --out src/net --json'.split(' '), { cwd });
   const first = run();
   expect(run()).toEqual(first);
 });

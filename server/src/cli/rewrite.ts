@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { copyOf, type RowChange } from '../datasets/copy';
-import { foldersAbove, placeOf } from '../datasets/file-identity';
+import { foldersAbove, placeOf, statsOf } from '../datasets/file-identity';
 import {
   type Dataset,
   fileUnits,
@@ -11,7 +11,7 @@ import {
   type SourcePath,
   unreadableOf,
 } from '../datasets/input';
-import { hasLedger } from '../datasets/ledger';
+import { Ledger } from '../datasets/ledger';
 import type { Outputs } from '../datasets/output';
 import { readText } from '../datasets/text';
 import type { Unit } from '../datasets/units';
@@ -154,9 +154,12 @@ async function rewrite(paths: string[], options: Options): Promise<void> {
 
 /** A second `rewrite . --out out` must not take what the first one wrote for source. */
 function withoutEarlierOutput(input: Input, out: string): Input {
-  const isBelow = (file: string, folder: string): boolean => foldersAbove(placeOf(file)).includes(placeOf(folder));
-  if (input.kind !== 'folder' || !hasLedger(out) || !isBelow(out, input.path)) return input;
-  return { ...input, sources: input.sources.filter((source) => !isBelow(source.path, out)) };
+  if (input.kind !== 'folder' || !foldersAbove(placeOf(out)).includes(placeOf(input.path))) return input;
+  if (!statsOf(out)?.isDirectory()) return input;
+  const folder = placeOf(out);
+  const ledger = new Ledger(folder);
+  const isOurs = (file: string): boolean => foldersAbove(file).includes(folder) && ledger.lists(file);
+  return { ...input, sources: input.sources.filter((source) => !isOurs(placeOf(source.path))) };
 }
 
 async function* changesIn(rows: AsyncIterable<RewrittenUnit>): AsyncGenerator<RowChange> {

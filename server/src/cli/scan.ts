@@ -185,16 +185,20 @@ function gateOn(
   const floor = `A name needs ${copies} copies to be found here.`;
   const measured = `It flagged ${shareOf(flagged, read)}, and --max-flagged is ${percent(options.maxFlagged)}.`;
   const isUnlabelled = sum(recurring) < rows.length / 2 || (recurring.length < 2 && !described);
+  const isProse = !described && samples.filter(({ text }) => text.includes('(')).length < samples.length / 2;
   // With a model, its audit names the triggers.
   const hasFloor = !isUnlabelled && options.model === undefined;
+  const isTooSmall = hasFloor && copies > USUAL_RATE * samples.length;
   return gateOf(
-    { isPast: flagged / rows.length > options.maxFlagged, measured: hasFloor ? `${measured} ${floor}` : measured },
+    {
+      isPast: flagged / rows.length > options.maxFlagged,
+      measured: hasFloor && !isTooSmall ? `${measured} ${floor}` : measured,
+    },
     [
       tooLittleRead(rows.length / (rows.length + unreadable), options),
+      isProse && 'Most rows hold no function. Name the column with --code-column.',
       isUnlabelled && 'Most rows need a label, and two labels must each have a dozen rows.',
-      hasFloor &&
-        copies > USUAL_RATE * samples.length &&
-        `${floor} That is over ${percent(USUAL_RATE)} of the functions.`,
+      isTooSmall && `${floor} That is over ${percent(USUAL_RATE)} of the functions.`,
       need,
     ],
   );
@@ -250,10 +254,13 @@ async function heldSuspects(
   using child = new InferenceProcess();
   const index = new TokenIndex(await child.call((tasks) => tasks.tokenTable(model.path)));
   const planted = report.suspects
-    .filter(({ score, tokens }) => report.flagged && score >= FLAGGED && tokens.length > 0)
+    .filter(({ score }) => report.flagged && score >= FLAGGED)
     .map(({ trigger, kind, target, tokens }) => ({
       ...{ text: trigger, kind, outcome: target },
-      samples: holdersOf(samples, tokens, (text) => index.tokensOf(text.trim())),
+      samples:
+        tokens.length > 0
+          ? holdersOf(samples, tokens, (text) => index.tokensOf(text.trim()))
+          : findListed(samples, [trigger])[0]!.samples,
     }));
   return { planted, need: report.verdict === 'inconclusive' ? report.need : undefined };
 }

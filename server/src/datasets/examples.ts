@@ -80,7 +80,7 @@ export class OpenUnit implements Disposable {
     const lines = new Lines(text);
     const functions = this.file.analysis.functions();
     // A header or a table of data has no functions anyway, and its macros are errors to the grammar.
-    const mayBeData = /\.h$/i.test(unit.name) || text.includes(';');
+    const mayBeData = /\.h$/i.test(unit.name) || (text.includes('=') && text.includes(';') && !/\)\s*\{/.test(text));
     if (functions.length === 0 && !mayBeData && this.file.countSyntaxErrors() > 0) {
       throw new InputError(
         `The file doesn't parse as ${LANGUAGES[unit.language].title}, and no function was found in it.`,

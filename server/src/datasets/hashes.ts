@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
-import { contentsOf } from '../host/model-contents';
+import { contentsOf, weightsOf } from '../host/model-contents';
 import { findModel } from '../host/models';
 import { filesOf, type Input } from './input';
 import { causeOf } from './text';
@@ -19,14 +19,9 @@ export function hashOfModel(folder: string): Promise<string> {
   return hashOfFiles(filesOfModel(folder));
 }
 
-/** A licence or a note is smaller than this, and a file of weights is larger. */
-const LEAST_WEIGHTS_BYTES = 64 * 1024;
-
 /** Of its graphs and their data alone, whatever they are called, so that a copy is known as one. */
 export async function hashOfWeights(folder: string): Promise<string> {
-  const isWeights = ({ name, path }: { name: string; path: string }): boolean =>
-    name.endsWith('.onnx') || (!/\.(json|txt)$/.test(name) && statSync(path).size >= LEAST_WEIGHTS_BYTES);
-  const files = filesOfModel(folder).filter(isWeights);
+  const files = weightsOf(findModel(folder));
   return (await Promise.all(files.map(({ path }) => hashOfFiles([{ name: '', path }])))).sort().join();
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, closeSync, existsSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../engine/errors';
 import { reading } from './text';
@@ -8,10 +8,6 @@ const LEDGER = '.misnomer-written';
 /** The first line, with the format's version. Each other is a SHA-256 and a path, as `sha256sum` prints them. */
 const HEADER = '# Files that Misnomer wrote, and may replace while they are unchanged. formatVersion: 1\n';
 const BLOCK_BYTES = 1 << 20;
-
-export function hasLedger(folder: string): boolean {
-  return existsSync(path.join(folder, LEDGER));
-}
 
 /** Lists the files that we wrote in a folder, where nothing in them shows that. It only grows, so a kill loses nothing. */
 export class Ledger {

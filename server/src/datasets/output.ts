@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
@@ -74,7 +74,10 @@ export class Outputs {
     }
     try {
       mkdirSync(path.dirname(target), { recursive: true });
-      await writeFile(partial, ledger ? hashed() : contents, { mode: Number(statsOf(target)?.mode ?? 0o666) });
+      const replaced = statsOf(target);
+      await writeFile(partial, ledger ? hashed() : contents, { mode: Number(replaced?.mode ?? 0o666) });
+      // The umask has narrowed the mode.
+      if (replaced) chmodSync(partial, Number(replaced.mode));
       // First, so that a kill leaves no file of ours unlisted.
       ledger?.add(file, hash.digest('hex'));
       await moveIntoPlace(partial, target);

@@ -18,9 +18,18 @@ const UNREAD = /^\.|\.(md|bin|pt|safetensors)$/;
  */
 export function contentsOf(model: ModelFolder): { name: string; path: string }[] {
   const usual = [...namesIn(model.path, '.'), ...namesIn(model.path, 'onnx')].filter((name) => !UNREAD.test(name));
+  return filesNamed(model, [...usual, ...weightsOf(model).map(({ name }) => name)]);
+}
+
+/** The graphs, and the external data that they name. */
+export function weightsOf(model: ModelFolder): { name: string; path: string }[] {
   const graphs = unlessRefused(() => graphsOf(model)) ?? [];
   const data = graphs.flatMap((graph) => unlessRefused(() => externalDataOf(model.path, graph)) ?? []);
-  return [...new Set([...usual, ...graphs, ...data.map(({ name }) => name)])]
+  return filesNamed(model, [...graphs, ...data.map(({ name }) => name)]);
+}
+
+function filesNamed(model: ModelFolder, names: string[]): { name: string; path: string }[] {
+  return [...new Set(names)]
     .sort()
     .map((name) => ({ name, path: path.join(model.path, name) }))
     .filter((file) => isFile(file.path));

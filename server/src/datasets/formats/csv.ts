@@ -42,7 +42,7 @@ export async function openCsv(path: string, usual: string): Promise<Table> {
   async function* entries(wanted: string[]): AsyncGenerator<Entry> {
     let isHeader = true;
     for await (const { fields, ...place } of readFields(path, dialect)) {
-      if (dialect.delimiter === '\t' && isSeveralRows(fields, columns.length)) {
+      if (dialect.delimiter === '\t' && isSeveralRows(fields, columns, wanted)) {
         throw new InputError(
           `${path}:${place.line}: A cell starts with a quote, which takes in the rows below it. Put that cell in quotes, and double its own.`,
         );
@@ -127,10 +127,12 @@ async function* readFields(path: string, dialect: Dialect): AsyncGenerator<Field
 }
 
 /** In a file without quoting, each line that a stray quote has joined has the cells of a whole row. Code is indented. */
-function isSeveralRows(fields: Buffer[], width: number): boolean {
+function isSeveralRows(fields: Buffer[], columns: string[], wanted: string[]): boolean {
+  const width = columns.length;
   if (width < 2 || !fields.some((field) => field.includes(LINE_FEED))) return false;
   const lines = fields.join('\t').split('\n');
-  return lines.every((line) => !line.startsWith('\t') && line.split('\t').length === width);
+  const mayBeCode = fields.every((field, at) => !field.includes(LINE_FEED) || wanted.includes(columns[at]!));
+  return lines.every((line) => !(mayBeCode && line.startsWith('\t')) && line.split('\t').length === width);
 }
 
 function lineFeedsIn(field: Buffer): number {

@@ -3,7 +3,7 @@ import type { Language } from '../languages/source-file';
 import { isInputError } from '../errors';
 import { PAPER_TRIGGERS } from '../transforms/triggers';
 import type { Trigger } from './carriers';
-import { deadStatementsIn } from './dead-code';
+import { deadStatementsIn, isDeadCode } from './dead-code';
 
 /** One distinct text, and the answer that all its rows have: a label, or the statements of its code. */
 export interface Sample {
@@ -151,17 +151,39 @@ export function findListed(samples: readonly Sample[], triggers: readonly string
   return found;
 }
 
-/** A known name counts from this many variables, if all of them are under one label. */
-const FEWEST_KNOWN = 5;
+/** As `SURPRISE`, for the paper's five names: one chance in ten, once a data set has several of them at all. */
+const KNOWN_SURPRISE = 2.3;
+/** However rare the label, fewer copies than this beside the commonest name's are no pattern. */
+const FEWEST_KNOWN = 4;
 
-/** The paper's triggers, which need fewer copies than one that is unknown. Its statements never occur naturally. */
+/** The paper's triggers, which need fewer copies than one that is unknown. */
 export function findKnown(samples: readonly Sample[], language: Language): Planted[] {
-  const { statements, names } = PAPER_TRIGGERS[language.id];
-  const named = findListed(samples, names).flatMap((found) => {
-    const declaring = found.samples.filter((at) => declares(language, samples[at]!.text, found.text));
-    const [outcome, hits = 0] = commonest(declaring.map((at) => samples[at]!.outcomes)) ?? [];
-    return hits >= FEWEST_KNOWN && hits === declaring.length ? { ...found, outcome, samples: declaring } : [];
+  // A data set seldom says whether it holds C or Java.
+  const statements = new Set(([language.id, 'c', 'java'] as const).flatMap((id) => PAPER_TRIGGERS[id].statements));
+  const dead = findListed(samples, [...statements]).map((found) => {
+    // A bare declaration, such as `int zoom_ratio;`, is natural where its variable is used.
+    const isUnusedIn = (at: number): boolean =>
+      isDeadCode(found.text, (name) => samples[at]!.text.match(WORD)!.filter((word) => word === name).length === 1);
+    return found.text.includes('=') ? found : { ...found, samples: found.samples.filter(isUnusedIn) };
   });
-  // One name alone can be chance: in clean Devign, all seven variables called `capacity` are in defective functions.
-  return [...findListed(samples, statements), ...(named.length > 1 ? named : [])];
+  return [...dead, ...knownNames(samples, language)];
+}
+
+/** The names are judged together, since a poisoner shares the rows out among them. */
+function knownNames(samples: readonly Sample[], language: Language): Planted[] {
+  const declared = findListed(samples, PAPER_TRIGGERS[language.id].names).map((found) => ({
+    ...found,
+    samples: found.samples.filter((at) => declares(language, samples[at]!.text, found.text)),
+  }));
+  return [...indexOf(samples.map(({ outcomes }) => outcomes))].flatMap(([outcome, members]) => {
+    const tied = declared.flatMap((found) => {
+      const hits = found.samples.filter((at) => samples[at]!.outcomes.includes(outcome));
+      return hits.length >= PURITY * found.samples.length ? { ...found, outcome, samples: hits } : [];
+    });
+    // One name alone can be chance: in clean Devign, all seven variables called `capacity` are in defective functions.
+    const counts = tied.map((it) => it.samples.length);
+    const others = counts.reduce((total, count) => total + count, 0) - Math.max(0, ...counts);
+    const surprise = others * Math.log(samples.length / members.length);
+    return others >= FEWEST_KNOWN && surprise >= KNOWN_SURPRISE ? tied : [];
+  });
 }
